@@ -1,0 +1,1 @@
+"""The Bayesian reference criterion, with power and Bayes factors beside it."""

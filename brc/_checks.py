@@ -1,0 +1,149 @@
+"""Input rules for the formulas: each argument becomes float64, or is refused by name.
+
+A scalar comes back as a NumPy scalar, which is as quick as a float and broadcasts as
+an array does, so the formulas need no second path for it.
+"""
+
+from collections.abc import Collection
+from decimal import Decimal
+from numbers import Real
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+# A float for scalar arguments and an array otherwise, as with a ufunc.
+Answer: TypeAlias = Any
+Alternative: TypeAlias = Literal["two-sided", "greater", "less"]
+
+ALTERNATIVES = ("two-sided", "greater", "less")
+
+
+def floats(name: str, value: object) -> Floats:
+    """`value` as float64, with NaN for each missing value. Never a view to write to."""
+    if type(value) is float or (type(value) is int and abs(value) < 2**63):
+        return np.float64(value)  # type: ignore[return-value]
+    try:
+        array = np.asanyarray(value)
+    except ValueError as error:
+        raise ValueError(f"{name} must have rows of equal length") from error
+    plain = np.asarray(array)
+    if plain.dtype.kind in "biuf":
+        result = plain.astype(np.float64, copy=False)
+    elif plain.dtype.kind in "OUST":
+        entries = np.asarray(value, dtype=object)
+        result = np.array([_number(name, entry) for entry in entries.flat])
+        result = result.reshape(entries.shape)
+    else:
+        raise TypeError(f"{name} must hold real numbers, got {plain.dtype} values")
+    if isinstance(array, np.ma.MaskedArray):
+        result = np.where(np.ma.getmaskarray(array), np.nan, result)
+    return result[()]
+
+
+def _number(name: str, entry: object) -> float:
+    if isinstance(entry, Real | Decimal | np.bool_):
+        try:
+            return float(entry)
+        except OverflowError:
+            raise ValueError(f"{name} holds a number too large for a float") from None
+    # pandas.NA is known by name, since pandas need not be installed.
+    if entry is None or entry is np.ma.masked or type(entry).__name__ == "NAType":
+        return np.nan
+    if isinstance(entry, str):
+        hint = ' If the file has decimal commas, read it with decimal=",".'
+        raise TypeError(
+            f"{name} must hold numbers, got the text {entry[:40]!r}."
+            + (hint if "," in entry else "")
+        )
+    raise TypeError(f"{name} must hold numbers, got a {type(entry).__name__}")
+
+
+def require(name: str, value: Floats, valid: Any, allowed: str) -> None:
+    """Raise for the first element of `value` at which `valid` is false."""
+    if valid.all() if valid.ndim else valid:
+        return
+    culprit = np.broadcast_to(value, valid.shape)[~valid].flat[0]
+    got = "a missing value" if np.isnan(culprit) else f"{culprit:.15g}"
+    raise ValueError(f"{name} must be {allowed}, got {got}")
+
+
+def finite(name: str, value: ArrayLike, limit: float = np.inf) -> Floats:
+    """A real number, at most `limit` in size."""
+    x = floats(name, value)
+    if limit == np.inf:
+        require(name, x, abs(x) < limit, "a finite number")
+    else:
+        require(name, x, abs(x) <= limit, f"between {-limit:g} and {limit:g}")
+    return x
+
+
+def between(name: str, value: ArrayLike, low: float, high: float) -> Floats:
+    """A number in the closed interval from `low` to `high`."""
+    x = floats(name, value)
+    require(name, x, (x >= low) & (x <= high), f"between {low:g} and {high:g}")
+    return x
+
+
+def positive(name: str, value: ArrayLike) -> Floats:
+    x = floats(name, value)
+    require(name, x, (x > 0) & (x < np.inf), "positive and finite")
+    return x
+
+
+def non_negative(name: str, value: ArrayLike) -> Floats:
+    x = floats(name, value)
+    require(name, x, (x >= 0) & (x < np.inf), "finite and not negative")
+    return x
+
+
+def probability(name: str, value: ArrayLike) -> Floats:
+    x = floats(name, value)
+    require(name, x, (x > 0) & (x < 1), "a probability strictly between 0 and 1")
+    return x
+
+
+def count(name: str, value: ArrayLike, low: int = 0, high: float = 1e12) -> Floats:
+    x = floats(name, value)
+    valid = (x >= low) & (x <= high) & (x == np.floor(x))
+    require(name, x, valid, f"a whole number from {low} to {high:g}")
+    return x
+
+
+def successes(
+    r_name: str, r: ArrayLike, n_name: str, n: ArrayLike
+) -> tuple[Floats, Floats]:
+    """`r` successes in `n` trials."""
+    r, n = count(r_name, r), count(n_name, n, low=1)
+    broadcastable(**{r_name: r, n_name: n})
+    require(r_name, r, r <= n, f"at most {n_name}")
+    return r, n
+
+
+def broadcastable(**arguments: Floats) -> None:
+    shapes = {name: x.shape for name, x in arguments.items() if x.ndim}
+    if len(shapes) > 1:
+        try:
+            np.broadcast_shapes(*shapes.values())
+        except ValueError:
+            listed = ", ".join(f"{name} {shape}" for name, shape in shapes.items())
+            raise ValueError(f"shapes must broadcast together, got {listed}") from None
+
+
+def single(name: str, value: Floats) -> float:
+    """A checked value where one number is expected."""
+    if value.ndim:
+        raise ValueError(f"{name} must be a single number, got shape {value.shape}")
+    return float(value)
+
+
+def option(name: str, value: object, allowed: Collection[object]) -> None:
+    if not isinstance(value, str | Real) or value not in allowed:
+        listed = ", ".join(repr(choice) for choice in allowed)
+        raise ValueError(f"{name} must be one of {listed}, got {value!r}")
+
+
+def answer(value: Floats) -> Answer:
+    """A float for a scalar, the array otherwise."""
+    return value if value.ndim else float(value)

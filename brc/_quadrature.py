@@ -1,0 +1,56 @@
+"""The one integrator: Gauss-Legendre panels on a sinh-stretched axis.
+
+With x = centre + scale * sinh(u), nodes that are evenly spread in u are dense at a
+peak and sparse in its tails, so a fixed number of them serves a bell of any width and
+tails of any weight. A fixed rule has no branches: one value and a million take the
+same path.
+"""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from brc._checks import Floats
+
+# Nodes evaluated at once. The temporaries of one chunk then stay in the CPU's cache.
+_NODES_PER_CHUNK = 2**14
+
+
+@cache
+def _gauss_legendre(order: int) -> tuple[Floats, Floats]:
+    nodes, weights = np.polynomial.legendre.leggauss(order)
+    return (nodes + 1) / 2, weights / 2
+
+
+def sinh_rule(edges: Floats, order: int) -> tuple[Floats, Floats]:
+    """Nodes and weights in standard units, (x - centre) / scale.
+
+    `edges` has shape (..., panels + 1) and rises along its last axis: the limits of
+    integration, and every kink of the integrand between them. Both results have
+    shape (..., panels * order).
+    """
+    nodes, weights = _gauss_legendre(order)
+    stretched = np.arcsinh(edges)[..., None]
+    start = stretched[..., :-1, :]
+    width = stretched[..., 1:, :] - start
+    u = start + width * nodes
+    shape = (*edges.shape[:-1], -1)
+    return np.sinh(u).reshape(shape), (np.cosh(u) * width * weights).reshape(shape)
+
+
+def in_chunks(kernel: Callable[..., Floats], *arguments: Floats, nodes: int) -> Floats:
+    """Apply `kernel` to broadcast arguments, in pieces so that memory stays flat.
+
+    `kernel` works element by element, on NumPy scalars or on one-dimensional arrays,
+    and evaluates `nodes` nodes for each element.
+    """
+    if not any(argument.ndim for argument in arguments):
+        return kernel(*arguments)
+    spread = np.broadcast_arrays(*arguments)
+    result = np.empty(spread[0].shape)
+    step = max(1, _NODES_PER_CHUNK // nodes)
+    for start in range(0, result.size, step):
+        piece = slice(start, start + step)
+        result.flat[piece] = kernel(*(argument.flat[piece] for argument in spread))
+    return result

@@ -1,0 +1,1 @@
+"""One file a model: its discrepancy, posterior, statistic and test."""

@@ -1,0 +1,1 @@
+"""Expected values: each definition in mpmath, sharing no code with the package."""
