@@ -1,0 +1,46 @@
+"""Elementary functions, arranged so that nothing cancels."""
+
+import numpy as np
+from scipy import special
+
+from brc._checks import Floats
+
+LOG_ROOT_2PI: float = np.log(2 * np.pi) / 2
+
+
+def deviance(x: Floats, mean: Floats, excess: Floats) -> Floats:
+    """x log(x / mean) - excess, for x >= 0 and mean > 0, where excess = x - mean.
+
+    This is KL(Poisson(x) || Poisson(mean)). The caller can often form `excess` more
+    accurately than a subtraction here would.
+    """
+    v = excess / (x + mean)
+    w = v * v
+    # log(x / mean) = 2 artanh(v), and the first term of its series cancels.
+    series = excess * v + 2 * x * v * w * (1 / 3 + w * (1 / 5 + w * (1 / 7 + w / 9)))
+    return np.where(w < 1e-3, series, special.rel_entr(x, mean) - excess)[()]
+
+
+def stirling_remainder(x: Floats) -> Floats:
+    """log Gamma(x) less Stirling's (x - 1/2) log x - x + log sqrt(2 pi), for x > 0."""
+    inverse = 1 / np.maximum(x, 20)
+    w = inverse * inverse
+    series = inverse * (1 / 12 - w * (1 / 360 - w * (1 / 1260 - w / 1680)))
+    direct = special.gammaln(x) - (x - 0.5) * np.log(x) + x - LOG_ROOT_2PI
+    return np.where(x < 20, direct, series)[()]
+
+
+def log_beta_density(p: Floats, a: Floats, b: Floats) -> Floats:
+    """The log density of Beta(a, b) at p, with no difference of huge log-gammas."""
+    total, q = a + b, 1 - p
+    excess = a * q - b * p
+    return (
+        np.log(a * b / total) / 2
+        - LOG_ROOT_2PI
+        - np.log(p * q)
+        - deviance(a, total * p, excess)
+        - deviance(b, total * q, -excess)
+        + stirling_remainder(total)
+        - stirling_remainder(a)
+        - stirling_remainder(b)
+    )
