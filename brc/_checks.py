@@ -92,6 +92,13 @@ def positive(name: str, value: ArrayLike) -> Floats:
     return x
 
 
+def magnitude(name: str, value: ArrayLike) -> Floats:
+    """A positive size that leaves room for sums, products and posterior quantiles."""
+    x = floats(name, value)
+    require(name, x, (x >= 1e-250) & (x <= 1e250), "positive, from 1e-250 to 1e+250")
+    return x
+
+
 def non_negative(name: str, value: ArrayLike) -> Floats:
     x = floats(name, value)
     require(name, x, (x >= 0) & (x < np.inf), "finite and not negative")

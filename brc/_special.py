@@ -44,3 +44,13 @@ def log_beta_density(p: Floats, a: Floats, b: Floats) -> Floats:
         - stirling_remainder(a)
         - stirling_remainder(b)
     )
+
+
+def log_ratio(a: Floats, b: Floats, excess: Floats) -> Floats:
+    """log(a / b) for positive a and b, where excess = a - b.
+
+    It keeps its digits when a is near b, and its range when a / b would overflow.
+    """
+    gap, smaller = abs(excess), np.minimum(a, b)
+    near = np.copysign(np.log1p(gap / np.maximum(smaller, gap)), excess)
+    return np.where(gap < smaller, near, np.log(a) - np.log(b))[()]
