@@ -39,6 +39,12 @@ def sinh_rule(edges: Floats, order: int) -> tuple[Floats, Floats]:
     return np.sinh(u).reshape(shape), (np.cosh(u) * width * weights).reshape(shape)
 
 
+def mean_under(weights: Floats, values: Floats) -> Floats:
+    """The weighted mean along the last axis, for weights that need not sum to 1."""
+    mean: Floats = np.vecdot(weights, values) / weights.sum(axis=-1)
+    return mean
+
+
 def in_chunks(kernel: Callable[..., Floats], *arguments: Floats, nodes: int) -> Floats:
     """Apply `kernel` to broadcast arguments, in pieces so that memory stays flat.
 

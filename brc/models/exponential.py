@@ -1,0 +1,185 @@
+"""The mean of an exponential distribution, by the recipe of Bernardo and Rueda."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special, stats
+
+from brc import _checks, _display, _samples
+from brc._checks import Answer, Floats
+from brc._quadrature import in_chunks, mean_under
+from brc._samples import NanPolicy
+from brc._special import deviance, log_ratio
+from brc.models import _gamma
+from brc.results import Parameter, Result
+
+__all__ = ["discrepancy", "exponential_test", "posterior", "statistic"]
+
+
+def discrepancy(mean: ArrayLike, mean0: ArrayLike, n: ArrayLike = 1) -> Answer:
+    r"""The intrinsic discrepancy between two exponential models.
+
+    With :math:`\rho` the smaller mean divided by the larger,
+
+    .. math:: \delta = n \, (\rho - 1 - \log \rho).
+
+    The two rates give the same :math:`\rho`, so they may stand in for the means.
+
+    Parameters
+    ----------
+    mean, mean0 : array_like
+        The two means, from 1e-250 to 1e250.
+    n : array_like
+        The number of observations, from 1 to 1e12.
+
+    Returns
+    -------
+    float or ndarray
+        The discrepancy, in nats.
+
+    Examples
+    --------
+    >>> from brc.models import exponential
+    >>> print(f"{exponential.discrepancy(2, 1, n=10):.3f}")
+    1.931
+    """
+    mean, n, mean0 = _checked(mean, n, mean0)
+    smaller, larger = np.minimum(mean, mean0), np.maximum(mean, mean0)
+    return _checks.answer(n * (deviance(larger, smaller, larger - smaller) / larger))
+
+
+def posterior(mean: float, n: int) -> Any:
+    """The reference posterior of the mean, an inverse gamma distribution.
+
+    The rate, which is the reciprocal of the mean, has a gamma posterior whose shape is
+    n and whose rate is the sum of the observations.
+
+    Parameters
+    ----------
+    mean : float
+        The sample mean, from 1e-250 to 1e250.
+    n : int
+        The number of observations, from 1 to 1e12.
+
+    Returns
+    -------
+    frozen scipy.stats distribution
+
+    Examples
+    --------
+    >>> from brc.models import exponential
+    >>> print(f"{exponential.posterior(2, 10).mean():.3f}")
+    2.222
+    """
+    mean = _checks.single("mean", _checks.magnitude("mean", mean))
+    size = _checks.single("n", _checks.count("n", n, low=1))
+    return stats.invgamma(size, scale=size * mean)
+
+
+def statistic(mean: ArrayLike, n: ArrayLike, mean0: ArrayLike) -> Answer:
+    r"""The intrinsic statistic for the mean of an exponential sample.
+
+    .. math:: d = \int_0^\infty \delta(\mu_0, 1 / \lambda) \,
+        \mathrm{Ga}(\lambda \mid n, n \bar x) \, d\lambda.
+
+    Parameters
+    ----------
+    mean : array_like
+        The sample mean, from 1e-250 to 1e250.
+    n : array_like
+        The number of observations, from 1 to 1e12.
+    mean0 : array_like
+        The null mean, from 1e-250 to 1e250.
+
+    Returns
+    -------
+    float or ndarray
+        d in nats, with a relative error below 1e-8.
+
+    Examples
+    --------
+    >>> from brc.models import exponential
+    >>> print(f"{exponential.statistic(2, 10, 1):.2f}")
+    2.44
+    """
+    arguments = _checked(mean, n, mean0)
+    d = in_chunks(_expected_discrepancy, *arguments, nodes=_gamma.NODES)
+    return _checks.answer(d)
+
+
+def exponential_test(
+    x: ArrayLike, *, null: float, nan_policy: NanPolicy = "raise"
+) -> Result:
+    """Test the mean of exponential waiting times or lifetimes, none of them censored.
+
+    Parameters
+    ----------
+    x : array_like
+        The sample. No value is negative, and the mean is from 1e-250 to 1e250.
+    null : float
+        The mean to test (not the rate), in the same range.
+    nan_policy : {"raise", "omit"}
+        Whether missing values are an error, or are dropped and counted.
+
+    Returns
+    -------
+    Result
+        The p-value is exact and two-sided: twice the smaller tail of
+        ``2 * sum(x) / null``, which is chi-squared on 2n degrees of freedom. The
+        estimate and the interval are means.
+
+    Examples
+    --------
+    >>> import brc
+    >>> result = brc.exponential_test([3, 5, 7, 18, 43, 85, 91, 98], null=100)
+    >>> print(f"d = {result.statistic:.2f}, p = {result.pvalue:.3f}")
+    d = 2.11, p = 0.054
+    """
+    values, dropped = _samples.sample("x", x, nan_policy)
+    _checks.require("x", values, values >= 0, "0 or more")
+    null = _checks.single("null", _checks.magnitude("null", null))
+    n = len(values)
+    mean = float(_checks.magnitude("the mean of x", _samples.moments(values).mean))
+    total = n * mean / null
+    smaller_tail = min(_gamma.lower_tail(n, total), special.gammaincc(n, total))
+    return Result(
+        kind="exponential",
+        title="Test of an exponential mean",
+        statistic=statistic(mean, n, null),
+        pvalue=min(1, 2 * smaller_tail),
+        hypothesis=f"the mean is {_display.given(null)}",
+        model="independent exponential observations",
+        prior="reference prior, flat on the logarithm of the mean",
+        method="exact, twice the smaller tail",
+        n=n,
+        dropped=dropped,
+        parameter=Parameter(
+            "mean",
+            null,
+            partial(_at_nulls, mean, n),
+            _gamma.Quantiles(n, n * mean, reciprocal=True),
+        ),
+    )
+
+
+def _checked(
+    mean: ArrayLike, n: ArrayLike, mean0: ArrayLike
+) -> tuple[Floats, Floats, Floats]:
+    mean, mean0 = _checks.magnitude("mean", mean), _checks.magnitude("mean0", mean0)
+    n = _checks.count("n", n, low=1)
+    _checks.broadcastable(mean=mean, n=n, mean0=mean0)
+    return mean, n, mean0
+
+
+def _at_nulls(mean: float, n: int, nulls: Floats) -> Floats:
+    return _expected_discrepancy(*np.broadcast_arrays(mean, float(n), nulls))
+
+
+def _expected_discrepancy(mean: Floats, n: Floats, mean0: Floats) -> Floats:
+    """The integral over u = log(rate * mean), where the posterior peaks at 0."""
+    null = log_ratio(mean, mean0, mean - mean0)
+    u, _, weights = _gamma.rule(n, null)
+    distance = abs(u - null[..., None])
+    return n * mean_under(weights, np.expm1(-distance) + distance)

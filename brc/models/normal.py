@@ -1,0 +1,176 @@
+"""A normal mean with known standard deviation: Example 3 of Bernardo and Rueda."""
+
+import math
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special, stats
+
+from brc import _checks, _display, _samples
+from brc._checks import Answer, Floats
+from brc._samples import NanPolicy
+from brc.results import MeanSummary, Result, SymmetricParameter
+
+__all__ = ["discrepancy", "posterior", "statistic", "z_test"]
+
+# Its square is still a float.
+_LARGEST_Z = 1e150
+
+
+def discrepancy(
+    mean: ArrayLike, mean0: ArrayLike, n: ArrayLike = 1, sigma: ArrayLike = 1
+) -> Answer:
+    r"""The intrinsic discrepancy between two normal models with the same spread.
+
+    Both directions of the divergence agree (eq. 23 of Bernardo and Rueda):
+
+    .. math:: \delta = \frac{n}{2} \left(\frac{\mu - \mu_0}{\sigma}\right)^2.
+
+    Parameters
+    ----------
+    mean, mean0 : array_like
+        The two means, at most 1e150 standard errors apart.
+    n : array_like
+        The number of observations, from 1 to 1e12.
+    sigma : array_like
+        The standard deviation of one observation, from 1e-250 to 1e250.
+
+    Returns
+    -------
+    float or ndarray
+        The discrepancy, in nats.
+
+    Examples
+    --------
+    >>> from brc.models import normal
+    >>> print(f"{normal.discrepancy(103, 100, n=25, sigma=15):.2f}")
+    0.50
+    """
+    mean = _checks.finite("mean", mean, _samples.LARGEST)
+    mean0 = _checks.finite("mean0", mean0, _samples.LARGEST)
+    n, sigma = _checks.count("n", n, low=1), _checks.magnitude("sigma", sigma)
+    _checks.broadcastable(mean=mean, mean0=mean0, n=n, sigma=sigma)
+    z = _score("mean - mean0", mean - mean0, sigma / np.sqrt(n))
+    return _checks.answer(z**2 / 2)
+
+
+def posterior(mean: float, n: int = 1, sigma: float = 1) -> Any:
+    r"""The reference posterior of the mean, :math:`N(\bar x, \sigma^2 / n)`.
+
+    Parameters
+    ----------
+    mean : float
+        The sample mean.
+    n : int
+        The number of observations, from 1 to 1e12.
+    sigma : float
+        The standard deviation of one observation, from 1e-250 to 1e250.
+
+    Returns
+    -------
+    frozen scipy.stats distribution
+
+    Examples
+    --------
+    >>> from brc.models import normal
+    >>> print(f"{normal.posterior(103, n=25, sigma=15).sf(100):.3f}")
+    0.841
+    """
+    mean = _checks.single("mean", _checks.finite("mean", mean))
+    size = _checks.single("n", _checks.count("n", n, low=1))
+    sigma = _checks.single("sigma", _checks.magnitude("sigma", sigma))
+    return stats.norm(mean, sigma / math.sqrt(size))
+
+
+def statistic(z: ArrayLike) -> Answer:
+    r"""The intrinsic statistic :math:`d = (1 + z^2) / 2` (eq. 24 of Bernardo and Rueda).
+
+    Parameters
+    ----------
+    z : array_like
+        The distance from the null value to the sample mean, in standard errors. At
+        most 1e150 in size.
+
+    Returns
+    -------
+    float or ndarray
+        d, in nats.
+
+    Examples
+    --------
+    >>> from brc.models import normal
+    >>> print(f"{normal.statistic(2):.1f} {normal.statistic(3):.1f}")
+    2.5 5.0
+    """
+    return _checks.answer((1 + _checks.finite("z", z, _LARGEST_Z) ** 2) / 2)
+
+
+def z_test(
+    x: ArrayLike, *, null: float = 0, sigma: float, nan_policy: NanPolicy = "raise"
+) -> Result:
+    """Test the mean of a normal sample whose standard deviation is known.
+
+    Parameters
+    ----------
+    x : array_like
+        The sample.
+    null : float
+        The mean to test.
+    sigma : float
+        The known standard deviation of one observation. If it must be estimated from
+        the sample, use :func:`brc.t_test`.
+    nan_policy : {"raise", "omit"}
+        Whether missing values are an error, or are dropped and counted.
+
+    Returns
+    -------
+    Result
+        With the two-sided normal p-value. The estimate is the sample mean, and the
+        credible interval coincides with the usual confidence interval.
+
+    Examples
+    --------
+    >>> import brc
+    >>> result = brc.z_test([104, 121, 97, 118], null=100, sigma=10)
+    >>> print(f"d = {result.statistic:.2f}, p = {result.pvalue:.3f}")
+    d = 2.50, p = 0.046
+    """
+    values, dropped = _samples.sample("x", x, nan_policy)
+    null = _checks.single("null", _checks.finite("null", null, _samples.LARGEST))
+    sigma = _checks.single("sigma", _checks.magnitude("sigma", sigma))
+    sample = _samples.moments(values)
+    error = sigma / math.sqrt(sample.n)
+    distance = np.asarray(sample.mean_minus(null))
+    z = float(_score("the mean of x less null", distance, np.asarray(error)))
+    return Result(
+        kind="z",
+        title="z test of a normal mean",
+        statistic=statistic(z),
+        pvalue=2 * special.ndtr(-abs(z)),
+        hypothesis=f"the mean is {_display.given(null)}",
+        model="independent normal observations with known standard deviation "
+        + _display.given(sigma),
+        prior="reference prior, flat on the mean",
+        method=f"two-sided; z = {_display.significant(z)}",
+        n=sample.n,
+        dropped=dropped,
+        parameter=SymmetricParameter(
+            "mean",
+            null,
+            partial(_at_nulls, sample, error),
+            posterior(sample.mean, sample.n, sigma),
+        ),
+        summary=MeanSummary(sample.mean, error, z, math.inf, sample.n),
+    )
+
+
+def _score(name: str, distance: Floats, error: Floats) -> Floats:
+    allowed = f"within {_LARGEST_Z:g} standard errors of 0"
+    _checks.require(name, distance, abs(distance) / _LARGEST_Z <= error, allowed)
+    return distance / error
+
+
+def _at_nulls(sample: _samples.Moments, error: float, nulls: Floats) -> Floats:
+    return (1 + ((sample.mean - nulls) / error) ** 2) / 2

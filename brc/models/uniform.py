@@ -1,0 +1,177 @@
+"""The upper limit of a uniform distribution: section 4.2 of Bernardo and Rueda."""
+
+import math
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import stats
+
+from brc import _checks, _display, _samples
+from brc._checks import Answer, Floats
+from brc._samples import NanPolicy
+from brc._special import log_ratio
+from brc.results import Parameter, Result
+
+__all__ = ["discrepancy", "posterior", "statistic", "uniform_test"]
+
+
+def discrepancy(theta: ArrayLike, theta0: ArrayLike, n: ArrayLike = 1) -> Answer:
+    r"""The intrinsic discrepancy between two uniform models that start at 0.
+
+    One direction of the divergence is infinite. The other is
+    :math:`\delta = n \, |\log(\theta / \theta_0)|` (eq. 30 of Bernardo and Rueda).
+
+    Parameters
+    ----------
+    theta, theta0 : array_like
+        The two upper limits, from 1e-250 to 1e250.
+    n : array_like
+        The number of observations, from 1 to 1e12.
+
+    Returns
+    -------
+    float or ndarray
+        The discrepancy, in nats.
+
+    Examples
+    --------
+    >>> from brc.models import uniform
+    >>> print(f"{uniform.discrepancy(2, 1, n=10):.3f}")
+    6.931
+    """
+    theta, theta0 = (
+        _checks.magnitude("theta", theta),
+        _checks.magnitude("theta0", theta0),
+    )
+    n = _checks.count("n", n, low=1)
+    _checks.broadcastable(theta=theta, theta0=theta0, n=n)
+    return _checks.answer(abs(_log_t(theta, n, theta0)))
+
+
+def posterior(x_max: float, n: int) -> Any:
+    r"""The reference posterior of the upper limit, a Pareto distribution.
+
+    Its density is :math:`n \, x_{\max}^n \, \theta^{-(n + 1)}` above :math:`x_{\max}`
+    (eq. 33 of Bernardo and Rueda).
+
+    Parameters
+    ----------
+    x_max : float
+        The largest observation, from 1e-250 to 1e250.
+    n : int
+        The number of observations, from 1 to 1e12.
+
+    Returns
+    -------
+    frozen scipy.stats distribution
+
+    Examples
+    --------
+    >>> from brc.models import uniform
+    >>> print(f"{uniform.posterior(0.71, 12).median():.3f}")
+    0.752
+    """
+    x_max = _checks.single("x_max", _checks.magnitude("x_max", x_max))
+    return stats.pareto(_checks.single("n", _checks.count("n", n, low=1)), scale=x_max)
+
+
+def statistic(x_max: ArrayLike, n: ArrayLike, theta0: ArrayLike) -> Answer:
+    r"""The intrinsic statistic for an upper limit (eq. 34 of Bernardo and Rueda).
+
+    .. math:: d = 2t - \log t - 1, \qquad t = (x_{\max} / \theta_0)^n.
+
+    Parameters
+    ----------
+    x_max : array_like
+        The largest observation, from 1e-250 to 1e250.
+    n : array_like
+        The number of observations, from 1 to 1e12.
+    theta0 : array_like
+        The null upper limit, from 1e-250 to 1e250.
+
+    Returns
+    -------
+    float or ndarray
+        d, in nats. It is infinite where ``x_max > theta0``: the null is impossible.
+
+    Examples
+    --------
+    >>> from brc.models import uniform
+    >>> print(f"{uniform.statistic(0.035, 1, 1):.2f}")
+    2.42
+    """
+    x_max, theta0 = (
+        _checks.magnitude("x_max", x_max),
+        _checks.magnitude("theta0", theta0),
+    )
+    n = _checks.count("n", n, low=1)
+    _checks.broadcastable(x_max=x_max, n=n, theta0=theta0)
+    return _checks.answer(_at_nulls(x_max, n, theta0))
+
+
+def uniform_test(
+    x: ArrayLike, *, null: float, nan_policy: NanPolicy = "raise"
+) -> Result:
+    r"""Test the upper limit of a sample that is uniform from 0 to that limit.
+
+    Parameters
+    ----------
+    x : array_like
+        The sample. No value is negative, and the largest is from 1e-250 to 1e250.
+    null : float
+        The upper limit to test, in the same range.
+    nan_policy : {"raise", "omit"}
+        Whether missing values are an error, or are dropped and counted.
+
+    Returns
+    -------
+    Result
+        The p-value is :math:`(x_{\max} / \theta_0)^n`, the chance of a maximum so
+        small. If an observation exceeds `null`, it is 0 and d is infinite. The estimate
+        is :math:`2^{1/n} x_{\max}`, and a credible interval of level 0.797 or more
+        starts at :math:`x_{\max}`.
+
+    Examples
+    --------
+    >>> import brc
+    >>> result = brc.uniform_test([0.12, 0.5, 0.31, 0.08, 0.44], null=1)
+    >>> print(f"d = {result.statistic:.2f}, p = {result.pvalue:.3f}")
+    d = 2.53, p = 0.031
+    >>> print("{:.3f} to {:.3f}".format(*result.credible_interval()))
+    0.500 to 0.910
+    """
+    values, dropped = _samples.sample("x", x, nan_policy)
+    _checks.require("x", values, values >= 0, "0 or more")
+    null = _checks.single("null", _checks.magnitude("null", null))
+    x_max, n = float(_checks.magnitude("the largest of x", values.max())), len(values)
+    log_t = _log_t(*np.array([x_max, n, null]))
+    return Result(
+        kind="uniform",
+        title="Test of the upper limit of a uniform distribution",
+        statistic=statistic(x_max, n, null),
+        pvalue=0 if x_max > null else math.exp(log_t),
+        hypothesis=f"the upper limit is {_display.given(null)}",
+        model="independent observations, uniform from 0 to the upper limit",
+        prior="reference prior, flat on the logarithm of the limit",
+        method="exact, from the largest value",
+        n=n,
+        data=f"n = {n:,}, largest {_display.given(x_max)}",
+        dropped=dropped,
+        parameter=Parameter(
+            "upper limit",
+            null,
+            partial(_at_nulls, *np.array([x_max, n])),
+            posterior(x_max, n),
+        ),
+    )
+
+
+def _log_t(x_max: Floats, n: Floats, theta0: Floats) -> Floats:
+    return n * log_ratio(x_max, theta0, x_max - theta0)
+
+
+def _at_nulls(x_max: Floats, n: Floats, theta0: Floats) -> Floats:
+    log_t = np.minimum(_log_t(x_max, n, theta0), 0)
+    return np.where(x_max > theta0, np.inf, 2 * np.exp(log_t) - log_t - 1)
