@@ -1,0 +1,136 @@
+"""The Jeffreys-Zellner-Siow Bayes factor for the t tests.
+
+A Cauchy effect is a normal one whose precision is random. Let 1/s be the standard
+deviation of t's noncentrality under that normal. Then s is half-normal, and given s
+the Bayes factor has a closed form, so one integral over s remains.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from brc import _checks
+from brc._checks import Alternative, Answer, Floats
+from brc._quadrature import in_chunks, sinh_rule
+
+__all__ = ["log_bf10_t"]
+
+_NODES = 128
+# The integral runs over this many standard deviations of s.
+_EDGES = np.array([0.0, 7.5])
+_ROOT_2_OVER_PI = np.sqrt(2 / np.pi)
+
+
+def log_bf10_t(
+    t: ArrayLike,
+    n: ArrayLike,
+    n2: ArrayLike | None = None,
+    scale: ArrayLike = 0.5**0.5,
+    alternative: Alternative = "two-sided",
+) -> Answer:
+    r"""The log Bayes factor of a t test, with a Cauchy prior on the effect (JZS).
+
+    The effect e is the mean, or the difference of means, in units of σ. Both
+    hypotheses have the prior 1/σ, and so
+
+    .. math:: B_{10} = \int \frac{f_\nu(t \mid e \sqrt{N})}{f_\nu(t \mid 0)}\,
+        \pi(e)\, de,
+
+    where :math:`f_\nu(t \mid \lambda)` is the noncentral t density. For one sample
+    N = n and ν = n - 1. For two, :math:`N = n n_2 / (n + n_2)` and
+    :math:`\nu = n + n_2 - 2`.
+
+    Parameters
+    ----------
+    t : array_like
+        The t statistic, at most 1e20 in size.
+    n : array_like
+        The number of observations or pairs, or the size of the first group; up to 1e12.
+    n2 : array_like, optional
+        The size of the second group, for the pooled t test.
+    scale : array_like
+        The Cauchy prior's scale, from 1e-6 to 1e6. Half of its mass lies on effects
+        smaller than this.
+    alternative : {"two-sided", "greater", "less"}
+        A one-sided alternative keeps the half of the prior on that side.
+
+    Examples
+    --------
+    Student's sleep data have t = 4.062 from ten pairs:
+
+    >>> from math import exp
+    >>> from brc import bayes
+    >>> print(f"{exp(bayes.log_bf10_t(4.062, 10)):.1f}")
+    17.3
+    >>> print(f"{exp(bayes.log_bf10_t(4.062, 10, alternative='greater')):.1f}")
+    34.4
+    """
+    _checks.option("alternative", alternative, _checks.ALTERNATIVES)
+    t = _checks.finite("t", t, 1e20)
+    scale = _checks.between("scale", scale, 1e-6, 1e6)
+    if n2 is None:
+        size = _checks.count("n", n, low=2)
+        _checks.broadcastable(t=t, n=size, scale=scale)
+        df = size - 1
+    else:
+        n, n2 = _checks.count("n", n, low=1), _checks.count("n2", n2, low=1)
+        _checks.broadcastable(t=t, n=n, n2=n2, scale=scale)
+        _checks.require("n + n2", n + n2, n + n2 >= 3, "at least 3")
+        size, df = n * n2 / (n + n2), n + n2 - 2
+    kernel = _two_sided if alternative == "two-sided" else _greater
+    toward = -t if alternative == "less" else t
+    return _checks.answer(in_chunks(kernel, toward, df, size * scale**2, nodes=_NODES))
+
+
+def _half_normal_rule(t: Floats, precision: Floats) -> tuple[Floats, Floats]:
+    """Nodes s², and weights for the prior mean of f(s) s / sqrt(1 + s²)."""
+    # The unit is the narrowest of the scales on which the integrand changes.
+    unit2 = 1 / (1 + precision + t * t)
+    ratio = np.sqrt(precision * unit2)
+    x, weights = sinh_rule(_EDGES / ratio[..., None], _NODES)
+    s2 = unit2[..., None] * (x * x)
+    density = np.exp(
+        (np.log(_ROOT_2_OVER_PI * ratio))[..., None] - (precision / 2)[..., None] * s2
+    )
+    return s2, weights * density * np.sqrt(s2 / (1 + s2))
+
+
+def _two_sided(t: Floats, df: Floats, precision: Floats) -> Floats:
+    """Given s, the factor is (1 + q)^((df + 1) / 2) s / sqrt(1 + s²).
+
+    Here q = t² / (df + s² (df + t²)). Its value at s = 0 is taken outside the
+    integral, so that nothing overflows.
+    """
+    s2, weights = _half_normal_rule(t, precision)
+    spread, exponent = t * t / df, (df + 1) / 2
+    drop = np.log1p(spread[..., None] * s2 / (1 + s2))
+    integral = np.vecdot(weights, np.exp((-exponent)[..., None] * drop))
+    return exponent * np.log1p(spread) + np.log(integral)
+
+
+def _greater(t: Floats, df: Floats, precision: Floats) -> Floats:
+    """The two one-sided factors average to the two-sided one.
+
+    The smaller, on the side away from t, is integrated; the larger follows from it.
+    """
+    s2, weights = _half_normal_rule(t, precision)
+    spread = (t * t / df)[..., None]
+    q = spread / (1 + s2 * (1 + spread))
+    away = np.log(np.vecdot(weights, _scaled_tails(q, (df + 1)[..., None])))
+    both = _two_sided(t, df, precision)
+    return np.where(t > 0, both + np.log(2 - np.exp(away - both)), away)
+
+
+def _scaled_tails(q: Floats, df: Floats) -> Floats:
+    """(1 + q)^(df / 2) P(|T| > sqrt(df q)), where each factor alone may overflow."""
+    half = df / 2
+    log_factor = half * np.log1p(q)
+    far = log_factor > 200
+    tails = 2 * special.stdtr(df, -np.sqrt(df * q))
+    # Far out, the product is a multiple of 2F1(1/2, 1; df/2 + 1; -1/q).
+    inverse = 1 / np.where(far, q, 1)
+    series = np.ones_like(q)
+    for k in range(6, 0, -1):
+        series = 1 - series * inverse * (k - 0.5) / (half + k)
+    multiple = special.poch(half, 0.5) / half * np.sqrt((1 + inverse) / np.pi)
+    return np.where(far, multiple * series, np.exp(np.minimum(log_factor, 200)) * tails)

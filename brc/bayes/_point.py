@@ -1,0 +1,190 @@
+"""Point nulls whose Bayes factor has a closed form."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from brc import _checks
+from brc._checks import Answer, Floats
+from brc._special import log_beta_density
+
+__all__ = [
+    "iso_posterior",
+    "log_bf10_binomial",
+    "log_bf10_normal",
+    "point_null",
+    "posterior_probability",
+]
+
+
+def posterior_probability(log_bf10: ArrayLike, prior: ArrayLike = 0.5) -> Answer:
+    r"""The posterior probability of the null, from a log Bayes factor.
+
+    This is Frosini's eq. 5:
+
+    .. math:: P(H_0 \mid x) = \Big[1 + \frac{1 - \pi_0}{\pi_0} B_{10}\Big]^{-1}.
+
+    Parameters
+    ----------
+    log_bf10 : array_like
+        The natural logarithm of :math:`B_{10}`, the Bayes factor in favour of the
+        alternative. It may be infinite.
+    prior : array_like
+        :math:`\pi_0`, the prior probability of the null.
+
+    Examples
+    --------
+    >>> from math import log
+    >>> from brc import bayes
+    >>> print(f"{bayes.posterior_probability(log(3)):.2f}")
+    0.25
+    """
+    log_bf10 = _checks.between("log_bf10", log_bf10, -np.inf, np.inf)
+    prior = _checks.probability("prior", prior)
+    _checks.broadcastable(log_bf10=log_bf10, prior=prior)
+    return _checks.answer(special.expit(special.logit(prior) - log_bf10))
+
+
+def log_bf10_normal(z: ArrayLike, n: ArrayLike, gamma2: ArrayLike = 1) -> Answer:
+    r"""The log Bayes factor against a point null for a normal mean, σ known.
+
+    Under the alternative the mean is :math:`N(\theta_0, \tau^2)`. With
+    :math:`g = n\gamma^2`, the factor within Frosini's eq. 6 is
+
+    .. math:: \log B_{10} = \frac{z^2}{2} \frac{g}{1 + g} - \frac12 \log(1 + g).
+
+    Parameters
+    ----------
+    z : array_like
+        :math:`\sqrt{n}(\bar x - \theta_0)/\sigma`, at most 1e100 in size.
+    n : array_like
+        The sample size, a whole number from 1 to 1e30.
+    gamma2 : array_like
+        :math:`\gamma^2 = \tau^2/\sigma^2`, from 1e-100 to 1e100.
+
+    Examples
+    --------
+    The same z counts against the null in a small sample, and for it in a large one:
+
+    >>> from brc import bayes
+    >>> print(bayes.log_bf10_normal(1.96, [10, 1000]).round(3))
+    [ 0.547 -1.535]
+    """
+    z = _checks.finite("z", z, 1e100)
+    g = _variance_ratio(n, gamma2, z=z)
+    return _checks.answer((z * z * (g / (1 + g)) - np.log1p(g)) / 2)
+
+
+def point_null(
+    z: ArrayLike, n: ArrayLike, gamma2: ArrayLike = 1, prior: ArrayLike = 0.5
+) -> Answer:
+    r"""The posterior probability of a point null for a normal mean, σ known.
+
+    This is Frosini's eq. 6. With :math:`g = n\gamma^2`,
+
+    .. math:: P(H_0 \mid \bar x) = \Big[1 + \frac{1 - \pi_0}{\pi_0}
+        \frac{\exp\{z^2 g / (2 + 2g)\}}{\sqrt{1 + g}}\Big]^{-1}.
+
+    At a fixed z it tends to 1 as n grows: the Jeffreys-Lindley paradox.
+
+    Parameters
+    ----------
+    z, n, gamma2 : array_like
+        As for :func:`log_bf10_normal`.
+    prior : array_like
+        :math:`\pi_0`, the prior probability of the null.
+
+    Examples
+    --------
+    >>> from brc import bayes
+    >>> print(bayes.point_null(1.96, [1, 10, 100, 1000]).round(2))
+    [0.35 0.37 0.6  0.82]
+    """
+    return posterior_probability(log_bf10_normal(z, n, gamma2), prior)
+
+
+def iso_posterior(
+    prior: ArrayLike, n: ArrayLike, gamma2: ArrayLike = 1, posterior: ArrayLike = 0.05
+) -> Answer:
+    r"""The z ≥ 0 at which :func:`point_null` equals `posterior` (Frosini's Fig. 2).
+
+    With :math:`g = n\gamma^2`, solving his eq. 6 gives
+
+    .. math:: z^2 = \frac{1 + g}{g} \big[\log(1 + g) + 2 \operatorname{logit} \pi_0
+        - 2 \operatorname{logit} \alpha_0\big].
+
+    Parameters
+    ----------
+    prior : array_like
+        :math:`\pi_0`, the prior probability of the null.
+    n, gamma2 : array_like
+        As for :func:`log_bf10_normal`.
+    posterior : array_like
+        :math:`\alpha_0`, the posterior probability of the null to be reached.
+
+    Raises
+    ------
+    ValueError
+        Where even z = 0 leaves the null less probable than `posterior`.
+
+    Examples
+    --------
+    >>> from brc import bayes
+    >>> print(f"{bayes.iso_posterior(0.5, 20, gamma2=0.5):.3f}")
+    3.019
+    """
+    prior = _checks.probability("prior", prior)
+    posterior = _checks.probability("posterior", posterior)
+    g = _variance_ratio(n, gamma2, prior=prior, posterior=posterior)
+    prior_odds, posterior_odds = special.logit(prior), special.logit(posterior)
+    excess = np.log1p(g) + 2 * (prior_odds - posterior_odds)
+    # The posterior at z = 0 is itself allowed, though it was rounded on its way here.
+    rounding = 2e-15 * (abs(prior_odds) + abs(posterior_odds) + 1 / (1 - posterior))
+    allowed = "at most point_null(0, n, gamma2, prior), the most that any z gives"
+    _checks.require("posterior", posterior, excess >= -rounding, allowed)
+    return _checks.answer(np.sqrt(np.maximum(excess, 0) * (1 + 1 / g)))
+
+
+def log_bf10_binomial(
+    r: ArrayLike, n: ArrayLike, p0: ArrayLike = 0.5, a: ArrayLike = 1, b: ArrayLike = 1
+) -> Answer:
+    r"""The log Bayes factor against a point null for a success probability.
+
+    Under the alternative the probability is Beta(a, b), so that
+
+    .. math:: B_{10} = \frac{B(a + r, b + n - r)}{B(a, b)\, p_0^r (1 - p_0)^{n - r}}.
+
+    That is the prior density at :math:`p_0` over the posterior density there.
+
+    Parameters
+    ----------
+    r, n : array_like
+        r successes in n trials, n up to 1e12.
+    p0 : array_like
+        The null value, from 1e-100 to below 1.
+    a, b : array_like
+        The prior's parameters, from 1e-6 to 1e6. The default is the uniform prior.
+
+    Examples
+    --------
+    In the psychokinesis data p = 0.0003, yet the factor favours the null:
+
+    >>> from math import exp
+    >>> from brc import bayes
+    >>> print(f"{exp(-bayes.log_bf10_binomial(52_263_471, 104_490_000)):.1f}")
+    11.9
+    """
+    r, n = _checks.successes("r", r, "n", n)
+    p0 = _checks.between("p0", _checks.probability("p0", p0), 1e-100, 1)
+    a, b = _checks.between("a", a, 1e-6, 1e6), _checks.between("b", b, 1e-6, 1e6)
+    _checks.broadcastable(r=r, n=n, p0=p0, a=a, b=b)
+    posterior = log_beta_density(p0, a + r, b + (n - r))
+    return _checks.answer(log_beta_density(p0, a, b) - posterior)
+
+
+def _variance_ratio(n: ArrayLike, gamma2: ArrayLike, **others: Floats) -> Floats:
+    """The prior variance of the mean over the sampling variance of its estimate."""
+    n = _checks.count("n", n, low=1, high=1e30)
+    gamma2 = _checks.between("gamma2", gamma2, 1e-100, 1e100)
+    _checks.broadcastable(n=n, gamma2=gamma2, **others)
+    return n * gamma2
