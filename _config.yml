@@ -1,0 +1,60 @@
+title: Testing Hypotheses
+author: The Testing Hypotheses authors
+copyright: "2027"
+only_build_toc_files: true
+exclude_patterns: [".*", ".*/**", _build, "**.ipynb_checkpoints"]
+
+execute:
+  execute_notebooks: force
+  timeout: 300
+  stderr_output: error
+
+parse:
+  myst_enable_extensions: [colon_fence, deflist, dollarmath]
+
+# A GitHub address here gives each chapter Binder and Colab buttons. The Pages workflow
+# needs none: it knows its own. See docs/publishing.md.
+repository:
+  url: ""
+  branch: main
+
+bibtex_bibfiles: [book/references.bib]
+
+latex:
+  latex_engine: xelatex
+  latex_documents:
+    targetname: testing-hypotheses.tex
+
+sphinx:
+  extra_extensions:
+    - sphinx.ext.autodoc
+    - sphinx.ext.napoleon
+    - sphinx_exercise
+    - sphinx_proof
+  local_extensions:
+    tools.sphinxext: .
+  recursive_update: true
+  config:
+    language: en
+    autodoc_typehints: none
+    autodoc_member_order: bysource
+    napoleon_use_param: false
+    napoleon_use_rtype: false
+    napoleon_use_ivar: true
+    bibtex_reference_style: author_year
+    bibtex_default_style: plain
+    numfig_format: {figure: "Figure %s", table: "Table %s", code-block: "Listing %s"}
+    math_numfig: true
+    html_theme_options:
+      navbar_persistent: []  # otherwise the phone menu does not open
+      navigation_with_keys: false  # the arrow keys belong to the sliders
+      use_fullscreen_button: false
+    # A page has no kernel, so it needs no widget scripts from other hosts.
+    nb_ipywidgets_js: {}
+    nb_merge_streams: true
+    nb_render_markdown_format: myst
+    nb_code_prompt_show: "Show the code"
+    nb_code_prompt_hide: "Hide the code"
+    mathjax_path: mathjax/tex-chtml-full.js
+    mathjax3_config:
+      options: {enableMenu: false}  # its menu loads parts that we do not ship

@@ -1,0 +1,48 @@
+"""The book's pages, each read as a notebook."""
+
+import json
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import nbformat
+
+Notebook: TypeAlias = Any
+Cell: TypeAlias = Any
+
+ROOT = Path(__file__).resolve().parent.parent
+BOOK = ROOT / "book"
+
+
+def notebooks() -> list[Path]:
+    return sorted(BOOK.glob("*.ipynb"))
+
+
+def chapters() -> list[Path]:
+    return sorted(BOOK.glob("[0-9][0-9]-*.ipynb"))
+
+
+def pages() -> list[Path]:
+    return sorted([*notebooks(), *BOOK.glob("*.md")])
+
+
+def read(page: Path) -> Notebook:
+    """A notebook, or a Markdown page as a notebook of one cell."""
+    text = page.read_text("utf-8")
+    if page.suffix == ".md":
+        return nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(text)])
+    return nbformat.v4.to_notebook(json.loads(text))
+
+
+def write(notebook: Notebook, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(nbformat.writes(notebook) + "\n", "utf-8", newline="\n")
+
+
+def tags(cell: Cell) -> list[str]:
+    return list(cell.metadata.get("tags", []))
+
+
+def figure(cell: Cell) -> dict[str, str]:
+    """The name, caption and alt text of a cell's figure; empty if it has none."""
+    settings = cell.metadata.get("mystnb", {})
+    return {**settings.get("figure", {}), **settings.get("image", {})}

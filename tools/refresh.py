@@ -1,0 +1,83 @@
+"""Rerun pages, store their text outputs, and check and seal the numbers in their text.
+
+Usage: python -m tools.refresh [book/05-lindley.ipynb ...]   (no name means every page)
+"""
+
+import os
+import sys
+from pathlib import Path
+
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+
+from brc.viz.style import STATIC_VARIABLE
+from tools import pages, prose
+from tools.pages import Notebook
+
+# nbval checks these. Pictures and widgets are left out: they would only bloat a diff.
+_TEXT_TYPES = ("text/plain", "text/markdown", "text/html", "text/latex")
+_KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+
+
+def run(notebook: Notebook, folder: Path) -> None:
+    """Execute a notebook in place, as a reader would."""
+    environment = {k: v for k, v in os.environ.items() if k != STATIC_VARIABLE}
+    NotebookClient(
+        notebook,
+        timeout=300,
+        kernel_name="python3",
+        record_timing=False,
+        coalesce_streams=True,
+        resources={"metadata": {"path": folder}},
+    ).execute(env=environment)
+
+
+def keep_text(notebook: Notebook) -> None:
+    notebook.metadata = {"kernelspec": _KERNEL, "language_info": {"name": "python"}}
+    for cell in notebook.cells:
+        # JupyterLab folds by this key, and the site by the tags.
+        cell.metadata.pop("jupyter", None)
+        if {"hide-input", "remove-input", "remove-cell"} & set(pages.tags(cell)):
+            cell.metadata["jupyter"] = {"source_hidden": True}
+        for output in cell.get("outputs", []):
+            if "data" in output:
+                output.data = {k: v for k, v in output.data.items() if k in _TEXT_TYPES}
+                output.metadata = {}
+
+
+def refresh(page: Path) -> list[str]:
+    """Bring one page up to date, and return the numbers that have no source."""
+    notebook = pages.read(page)
+    if page.suffix == ".ipynb":
+        run(notebook, page.parent)
+        keep_text(notebook)
+        pages.write(notebook, page)
+    problems = prose.unsourced(notebook)
+    if not problems:
+        path = prose.seal_path(page)
+        if path.exists():
+            for change in prose.broken_seal(path.read_text("utf-8"), notebook):
+                print(f"  sealed: {change[:120]}")
+        path.write_text(prose.seal(notebook), "utf-8", newline="\n")
+    return problems
+
+
+def main(names: list[str]) -> int:
+    chosen = [Path(name).resolve() for name in names] or pages.pages()
+    for page in set(chosen) - set(pages.pages()):
+        sys.exit(f"{page} is not a page of the book")
+    failed = False
+    for page in chosen:
+        print(page.name, flush=True)
+        try:
+            problems = [f"no cell prints this, {problem}" for problem in refresh(page)]
+        except CellExecutionError as error:
+            problems = [f"a cell failed, so the page is unchanged.\n{error}"]
+        for problem in problems:
+            failed = True
+            print(f"  {problem}")
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,50 @@
+"""The scripts and styles of the site, all served from the site itself."""
+
+import shutil
+from importlib.resources import files
+from pathlib import Path
+
+from sphinx.application import Sphinx
+from sphinx.config import Config
+
+from brc.viz import explorer
+
+_MATHJAX_PARTS = ("tex-chtml-full.js", "output/chtml/fonts/woff-v2/*.woff")
+# Jupyter Book always loads these. They are for services that a static site lacks.
+_UNUSED = ("sphinx_thebe", "sphinx_comments")
+
+
+def _add_static_folder(_app: Sphinx, config: Config) -> None:
+    config.html_static_path.append(str(Path(__file__).with_name("static")))
+
+
+def _drop_unused_extensions(app: Sphinx, _config: Config) -> None:
+    for listeners in list(app.events.listeners.values()):
+        for listener in list(listeners):
+            if listener.handler.__module__.startswith(_UNUSED):
+                app.disconnect(listener.id)
+
+
+def _write_assets(app: Sphinx, error: Exception | None) -> None:
+    if error or app.builder.format != "html":
+        return
+    static = Path(app.outdir, "_static")
+    (static / "explorer.css").write_text(explorer.stylesheet(), "utf-8")
+    (static / "explorer.js").write_text(explorer.script(), "utf-8")
+    mathjax = Path(str(files("sphinx-mathjax-offline")), "static", "mathjax")
+    for pattern in _MATHJAX_PARTS:
+        for source in mathjax.glob(pattern):
+            target = static / "mathjax" / source.relative_to(mathjax)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, target)
+    # Without this file, GitHub Pages hides folders such as _static.
+    Path(app.outdir, ".nojekyll").touch()
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("config-inited", _drop_unused_extensions, priority=1)
+    app.connect("config-inited", _add_static_folder)
+    app.connect("build-finished", _write_assets)
+    for name in ("explorer", "book"):
+        app.add_css_file(f"{name}.css", priority=900)
+        app.add_js_file(f"{name}.js")

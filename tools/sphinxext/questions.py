@@ -1,0 +1,91 @@
+"""Self-marking questions.
+
+A question is plain MyST: an admonition of class `question` with one dropdown for each
+option, whose text starts with **Right.** or **No.** So it works as it stands in
+JupyterLab. Here it becomes radio buttons for the site, and a lettered list for print.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.util import logging
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Option:
+    words: list[Any]
+    explanation: list[Any]
+    right: bool
+
+
+def _html(markup: str) -> Any:
+    return nodes.raw("", markup, format="html")
+
+
+def _take_options(question: Any) -> list[Option]:
+    options = []
+    for child in list(question.children):
+        if child.get("design_component") == "dropdown":
+            question.remove(child)
+            title, *explanation = child.children
+            right = explanation[0].astext().startswith("Right.")
+            options.append(Option(title.children, explanation, right))
+    if sum(option.right for option in options) != 1:
+        logger.warning("a question needs exactly one right option", location=question)
+    return options
+
+
+def _radio_buttons(name: str, prompt: list[Any], options: list[Option]) -> list[Any]:
+    parts = [_html(f'<div id="{name}-prompt">'), *prompt, _html("</div>")]
+    parts.append(_html(f'<div role="radiogroup" aria-labelledby="{name}-prompt">'))
+    for option in options:
+        verdict = "right" if option.right else "wrong"
+        parts += [
+            _html(f'<div class="option"><label><input type="radio" name="{name}">'),
+            nodes.inline("", "", *option.words),
+            _html(f'</label><div aria-live="polite"><div class="feedback {verdict}">'),
+            *option.explanation,
+            _html("</div></div></div>"),
+        ]
+    return [*parts, _html("</div>")]
+
+
+def _lettered(items: list[list[Any]]) -> Any:
+    entries = [nodes.list_item("", *item) for item in items]
+    return nodes.enumerated_list(
+        "", *entries, enumtype="loweralpha", prefix="(", suffix=")"
+    )
+
+
+class Questions(SphinxPostTransform):
+    # After references are resolved, and before sphinx-design draws its dropdowns.
+    default_priority = 150
+
+    def run(self, **_options: Any) -> None:
+        counts: dict[int, int] = {}
+        for question in list(self.document.findall(nodes.admonition)):
+            if "question" not in question["classes"]:
+                continue
+            section = question.parent
+            number = counts[id(section)] = counts.get(id(section), 0) + 1
+            options = _take_options(question)
+            prompt = question.children[1:]
+            question[:] = [nodes.title("", f"Question {number}")]
+            if self.app.builder.format == "html":
+                name = f"question-{sum(counts.values())}"
+                question += _radio_buttons(name, prompt, options)
+                continue
+            choices = [[nodes.paragraph("", "", *option.words)] for option in options]
+            question += [*prompt, _lettered(choices)]
+            # In print the answers wait at the end of the section.
+            section += nodes.rubric("", f"Answer to question {number}")
+            section += _lettered([option.explanation for option in options])
+
+
+def setup(app: Sphinx) -> None:
+    app.add_post_transform(Questions)
