@@ -65,7 +65,11 @@ def require(name: str, value: Floats, valid: Any, allowed: str) -> None:
     if valid.all() if valid.ndim else valid:
         return
     culprit = np.broadcast_to(value, valid.shape)[~valid].flat[0]
-    got = "a missing value" if np.isnan(culprit) else f"{culprit:.15g}"
+    got = f"{culprit:.15g}"
+    if np.isnan(culprit):
+        got = "a missing value"
+    elif float(got) != culprit:  # or 0.07 * 100 would be refused as "7"
+        got = str(culprit)
     raise ValueError(f"{name} must be {allowed}, got {got}")
 
 

@@ -3,6 +3,7 @@
 import math
 import textwrap
 from collections.abc import Sequence
+from fractions import Fraction
 from html import escape
 
 Rows = Sequence[tuple[str, str]]
@@ -24,7 +25,10 @@ def significant(value: float, digits: int = 3) -> str:
 
 
 def given(value: float) -> str:
-    """A number that the user typed, as they typed it."""
+    """A number that the user typed, as they typed it: 0.3, 1e-09 or 1/3."""
+    fraction = Fraction(value).limit_denominator(100)
+    if 0 < value < 1 and float(fraction) == value != round(value, 15):
+        return str(fraction)
     return f"{value + 0.0:.15g}"
 
 

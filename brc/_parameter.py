@@ -46,7 +46,8 @@ class Parameter:
     def quantile(self, score: Floats) -> Floats:
         """The posterior quantiles at the normal scores `score`."""
         tail = special.ndtr(-abs(score))
-        return np.where(score < 0, self.posterior.ppf(tail), self.posterior.isf(tail))
+        below, above = self.posterior.ppf(tail), self.posterior.isf(tail)
+        return np.asarray(np.where(score < 0, below, above))
 
     def estimate(self) -> float:
         """The null value of smallest d."""

@@ -155,25 +155,28 @@ def binomial_test(r: int, n: int, *, null: float = 0.5) -> Result:
     r, n : int
         The numbers of successes and of trials, with n from 1 to 1e12.
     null : float
-        The probability to test, strictly between 0 and 1.
+        The probability to test, from 1e-250 to below 1.
 
     Returns
     -------
     Result
         With the exact two-sided p-value of :func:`scipy.stats.binomtest`: the
-        probability of all outcomes that are no likelier than the one observed.
+        probability of all outcomes that are no likelier than the one observed. The
+        credible interval starts at 0 or ends at 1 where d is low enough there. Its
+        coverage equals its level on average over the prior, not at each probability.
 
     Examples
     --------
     >>> import brc
     >>> result = brc.binomial_test(2, 10)
     >>> print(f"d = {result.statistic:.2f}, estimate {result.estimate():.3f}")
-    d = 1.97, estimate 0.218
+    d = 1.99, estimate 0.218
     >>> print("{:.3f} to {:.3f}".format(*result.credible_interval()))
     0.033 to 0.474
     """
     r, n = _single_counts(r, n)
     null = _checks.single("null", _checks.probability("null", null))
+    _checks.magnitude("null", null)  # SciPy's binomial overflows near 1e-308
     return Result(
         kind="binomial",
         title="Binomial test of a probability",

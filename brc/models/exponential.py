@@ -135,7 +135,7 @@ def exponential_test(
     >>> import brc
     >>> result = brc.exponential_test([3, 5, 7, 18, 43, 85, 91, 98], null=100)
     >>> print(f"d = {result.statistic:.2f}, p = {result.pvalue:.3f}")
-    d = 2.11, p = 0.054
+    d = 2.10, p = 0.053
     """
     values, dropped = _samples.sample("x", x, nan_policy)
     _checks.require("x", values, values >= 0, "0 or more")

@@ -85,7 +85,9 @@ def posterior(mean: float, n: int = 1, sigma: float = 1) -> Any:
 
 
 def statistic(z: ArrayLike) -> Answer:
-    r"""The intrinsic statistic :math:`d = (1 + z^2) / 2` (eq. 24 of Bernardo and Rueda).
+    r"""The intrinsic statistic for a normal mean (eq. 24 of Bernardo and Rueda).
+
+    .. math:: d = \frac{1 + z^2}{2}.
 
     Parameters
     ----------

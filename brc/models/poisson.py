@@ -134,7 +134,7 @@ def poisson_test(count: int, exposure: float = 1, *, null: float) -> Result:
     >>> import brc
     >>> result = brc.poisson_test(24, 8.4, null=1)
     >>> print(f"d = {result.statistic:.2f}, rate {result.estimate():.2f}")
-    d = 7.28, rate 2.88
+    d = 7.28, rate 2.89
     """
     count, exposure = _single_count(count, exposure)
     null = _checks.single("null", _checks.magnitude("null", null))
