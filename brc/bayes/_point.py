@@ -56,7 +56,7 @@ def log_bf10_normal(z: ArrayLike, n: ArrayLike, gamma2: ArrayLike = 1) -> Answer
     Parameters
     ----------
     z : array_like
-        :math:`\sqrt{n}(\bar x - \theta_0)/\sigma`, at most 1e100 in size.
+        :math:`\sqrt{n}(\bar x - \theta_0)/\sigma`, at most 1e150 in size.
     n : array_like
         The sample size, a whole number from 1 to 1e30.
     gamma2 : array_like
@@ -70,7 +70,7 @@ def log_bf10_normal(z: ArrayLike, n: ArrayLike, gamma2: ArrayLike = 1) -> Answer
     >>> print(bayes.log_bf10_normal(1.96, [10, 1000]).round(3))
     [ 0.547 -1.535]
     """
-    z = _checks.finite("z", z, 1e100)
+    z = _checks.finite("z", z, 1e150)
     g = _variance_ratio(n, gamma2, z=z)
     return _checks.answer((z * z * (g / (1 + g)) - np.log1p(g)) / 2)
 

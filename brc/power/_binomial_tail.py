@@ -1,0 +1,52 @@
+"""Binomial probabilities that keep their digits at any count.
+
+SciPy's do not: its Poisson upper tail is 70% out six standard deviations above a mean
+of 1e9, and before version 1.17 its binomial tail may be out in the eighth digit.
+"""
+
+import numpy as np
+
+from brc._checks import Floats
+from brc._quadrature import sinh_rule
+from brc._special import deviance, log_beta_density
+
+NODES = 48
+_ONE = np.ones(())
+
+
+def mass(k: Floats, n: Floats, p: Floats) -> Floats:
+    """P(X = k)."""
+    return np.exp(log_beta_density(p, k + 1, n - k + 1) - np.log(n + 1))
+
+
+def tail_beyond(k: Floats, n: Floats, p: Floats, side: Floats) -> Floats:
+    """P(X > k) where `side` is 1, and P(X < k) where it is -1."""
+    q = 1 - p
+    # A tail that holds the bulk is found from its complement.
+    bulk = side * (k * q - (n - k) * p) <= -1
+    upper = (side > 0) != bulk
+    # The lower tail of the successes is the upper tail of the failures.
+    counts = np.where(upper, k, n - k), np.where(upper, n - k, k)
+    ratio = _tail_over_mass(*counts, np.where(upper, p, q), np.where(upper, q, p))
+    at_k = mass(k, n, p)
+    return np.where(bulk, 1 - at_k * (1 + ratio), at_k * ratio)
+
+
+def _tail_over_mass(wins: Floats, losses: Floats, p: Floats, q: Floats) -> Floats:
+    """P(X > wins) / P(X = wins), for `wins` above the mean less 1.
+
+    As an incomplete beta integral, with odds = p / q, it is losses * odds times the
+    integral over 0 < y < 1 of (1 - y)^wins (1 + odds y)^(losses - 1).
+    """
+    odds, others = p / q, np.maximum(losses - 1, 0)
+    slope = wins - others * odds
+    unit = 1 / (1 + abs(slope) + np.sqrt(wins) + np.sqrt(others) * odds)
+    x, weights = sinh_rule(np.minimum(1 / unit[..., None], [0, 70]), NODES)
+    y = unit[..., None] * x
+    gain = odds[..., None] * y
+    fall = (
+        slope[..., None] * y
+        + wins[..., None] * deviance(_ONE, 1 - y, y)
+        + others[..., None] * deviance(_ONE, 1 + gain, -gain)
+    )
+    return losses * odds * unit * np.vecdot(weights, np.exp(-fall))

@@ -1,0 +1,215 @@
+"""The randomised most powerful tests for a Poisson or binomial count."""
+
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import special
+
+from brc import _checks
+from brc._checks import Answer, Floats
+from brc._quadrature import in_chunks
+from brc.power._binomial_tail import NODES, mass, tail_beyond
+from brc.power._common import level, smallest_whole, whole
+
+__all__ = [
+    "RandomisedTest",
+    "binomial",
+    "binomial_critical",
+    "poisson",
+    "poisson_critical",
+]
+
+# With this many trials a binomial is Poisson to the last digit, and as it is a power of
+# two, mean / trials is exact.
+_POISSON_TRIALS: Any = np.float64(2.0**200)
+# A tail that equals alpha but for rounding, such as 1/32, counts as equal.
+_TIE = 1 + 1e-13
+
+
+class RandomisedTest(NamedTuple):
+    """A test that rejects beyond a critical count, and by lot at the count itself."""
+
+    #: Every count beyond this one rejects the null.
+    critical: Answer
+    #: The probability of rejecting when the count equals `critical`.
+    probability: Answer
+
+
+def poisson(mean0: ArrayLike, mean1: ArrayLike, alpha: ArrayLike = 0.05) -> Answer:
+    r"""The power of the most powerful test of one Poisson mean against another.
+
+    If `mean1` is the larger, and c and γ come from :func:`poisson_critical`,
+
+    .. math:: \psi = P_1(X > c) + \gamma P_1(X = c).
+
+    If it is the smaller, the test rejects below c. Frosini's Table 1 gives 1 - ψ.
+
+    Parameters
+    ----------
+    mean0, mean1 : array_like
+        The expected count under the null and the alternative, from 1e-100 to 1e12.
+    alpha : array_like
+        The level, from 1e-15 to below 1. Randomising makes it exact.
+
+    Examples
+    --------
+    >>> from brc import power
+    >>> print((1 - power.poisson([7.5, 15, 30], [15, 30, 60])).round(4))
+    [0.251  0.0584 0.0024]
+    """
+    p0, p1, alpha = _rare("mean0", mean0), _rare("mean1", mean1), level(alpha)
+    _checks.broadcastable(mean0=p0, mean1=p1, alpha=alpha)
+    power = in_chunks(_power, _POISSON_TRIALS, p0, p1, alpha, nodes=NODES)
+    return _checks.answer(power)
+
+
+def binomial(
+    n: ArrayLike, p0: ArrayLike, p1: ArrayLike, alpha: ArrayLike = 0.05
+) -> Answer:
+    r"""The power of the most powerful test of one success probability against another.
+
+    If `p1` is the larger, and c and γ come from :func:`binomial_critical`,
+
+    .. math:: \psi = P_1(X > c) + \gamma P_1(X = c).
+
+    If it is the smaller, the test rejects below c.
+
+    Parameters
+    ----------
+    n : array_like
+        The number of trials, from 1 to 1e12.
+    p0, p1 : array_like
+        The probability under the null and the alternative, from 1e-100 to below 1.
+    alpha : array_like
+        The level, from 1e-15 to below 1. Randomising makes it exact.
+
+    Examples
+    --------
+    >>> from brc import power
+    >>> print(power.binomial(20, 0.5, [0.3, 0.5, 0.8]).round(3))
+    [0.568 0.05  0.891]
+    """
+    n, alpha = _checks.count("n", n, low=1), level(alpha)
+    p0, p1 = _chance("p0", p0), _chance("p1", p1)
+    _checks.broadcastable(n=n, p0=p0, p1=p1, alpha=alpha)
+    return _checks.answer(in_chunks(_power, n, p0, p1, alpha, nodes=NODES))
+
+
+def poisson_critical(
+    mean0: ArrayLike,
+    alpha: ArrayLike = 0.05,
+    alternative: Literal["greater", "less"] = "greater",
+) -> RandomisedTest:
+    r"""The critical count c and the randomisation probability γ of the Poisson test.
+
+    Against ``"greater"``, c is the smallest count with :math:`P_0(X > c) \le \alpha`,
+    and γ makes up the rest of the level:
+
+    .. math:: P_0(X > c) + \gamma P_0(X = c) = \alpha.
+
+    Against ``"less"``, c is the largest count with :math:`P_0(X < c) \le \alpha`.
+
+    Parameters
+    ----------
+    mean0, alpha : array_like
+        As for :func:`poisson`.
+    alternative : {"greater", "less"}
+        The side on which the alternative lies.
+
+    Returns
+    -------
+    RandomisedTest
+        The pair ``(critical, probability)``. The level that it gives is α to eight
+        digits. At huge counts one count holds so little of α that γ has fewer.
+
+    Examples
+    --------
+    >>> from brc import power
+    >>> critical, probability = power.poisson_critical(7.5)
+    >>> print(critical, f"{probability:.3f}")
+    12 0.201
+    """
+    p0, alpha = _rare("mean0", mean0), level(alpha)
+    _checks.broadcastable(mean0=p0, alpha=alpha)
+    return _test(_POISSON_TRIALS, p0, alpha, alternative)
+
+
+def binomial_critical(
+    n: ArrayLike,
+    p0: ArrayLike,
+    alpha: ArrayLike = 0.05,
+    alternative: Literal["greater", "less"] = "greater",
+) -> RandomisedTest:
+    """The critical count and the randomisation probability of the binomial test.
+
+    They are defined as in :func:`poisson_critical`.
+
+    Parameters
+    ----------
+    n, p0, alpha : array_like
+        As for :func:`binomial`.
+    alternative : {"greater", "less"}
+        The side on which the alternative lies.
+
+    Returns
+    -------
+    RandomisedTest
+        The pair ``(critical, probability)``.
+
+    Examples
+    --------
+    >>> from brc import power
+    >>> critical, probability = power.binomial_critical(20, 0.5, alternative="less")
+    >>> print(critical, f"{probability:.3f}")
+    6 0.793
+    """
+    n, p0, alpha = _checks.count("n", n, low=1), _chance("p0", p0), level(alpha)
+    _checks.broadcastable(n=n, p0=p0, alpha=alpha)
+    return _test(n, p0, alpha, alternative)
+
+
+def _rare(name: str, mean: ArrayLike) -> Floats:
+    """The chance in each of `_POISSON_TRIALS` trials that gives this mean."""
+    return _checks.between(name, mean, 1e-100, 1e12) / 2.0**200
+
+
+def _chance(name: str, p: ArrayLike) -> Floats:
+    return _checks.between(name, _checks.probability(name, p), 1e-100, 1)
+
+
+def _test(n: Floats, p0: Floats, alpha: Floats, alternative: str) -> RandomisedTest:
+    _checks.option("alternative", alternative, ("greater", "less"))
+    side = _checks.floats("side", 1 if alternative == "greater" else -1)
+    critical = in_chunks(_critical, n, p0, alpha, side, nodes=2 * NODES)
+    lot = in_chunks(_lot, critical, n, p0, alpha, side, nodes=NODES)
+    return RandomisedTest(whole(critical), _checks.answer(lot))
+
+
+def _power(n: Floats, p0: Floats, p1: Floats, alpha: Floats) -> Floats:
+    side = np.copysign(1, p1 - p0)
+    critical = _critical(n, p0, alpha, side)
+    at_critical = _lot(critical, n, p0, alpha, side) * mass(critical, n, p1)
+    return np.minimum(tail_beyond(critical, n, p1, side) + at_critical, 1)
+
+
+def _critical(n: Floats, p0: Floats, alpha: Floats, side: Floats) -> Floats:
+    """The search runs over side * count, along which the tail always falls."""
+
+    def within_level(
+        signed: Floats, n: Floats, p0: Floats, alpha: Floats, side: Floats
+    ) -> NDArray[np.bool_]:
+        return tail_beyond(abs(signed), n, p0, side) <= alpha * _TIE
+
+    z = -special.ndtri(alpha)
+    skew = (z * z - 1) * (1 - 2 * p0) / 6
+    guess = side * (n * p0 + skew) + z * np.sqrt(n * p0 * (1 - p0)) - 0.5
+    low, high = np.minimum(side * n, 0), np.maximum(side * n, 0)
+    return abs(smallest_whole(within_level, guess, low, high, n, p0, alpha, side))
+
+
+def _lot(
+    critical: Floats, n: Floats, p0: Floats, alpha: Floats, side: Floats
+) -> Floats:
+    spare = alpha - tail_beyond(critical, n, p0, side)
+    return np.clip(spare / mass(critical, n, p0), 0, 1)

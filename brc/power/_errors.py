@@ -1,0 +1,64 @@
+"""The two error probabilities as a measure of information (Frosini, section 1.2)."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from brc import _checks
+from brc._checks import Answer
+from brc._special import deviance
+
+__all__ = ["equal_errors", "kullback_bound"]
+
+
+def equal_errors(effect: ArrayLike, n: ArrayLike) -> Answer:
+    r"""The common value α = β of an impartial test between two normal means.
+
+    The test cuts halfway between the means (Frosini, section 1.2 and Fig. 1):
+
+    .. math:: \alpha = \beta = \Phi(-|e| \sqrt{n} / 2).
+
+    Parameters
+    ----------
+    effect : array_like
+        :math:`e = (\mu_1 - \mu_0)/\sigma`, at most 1e12 in size.
+    n : array_like
+        The sample size, a whole number from 1 to 1e12.
+
+    Examples
+    --------
+    >>> from brc import power
+    >>> print(power.equal_errors(1, [1, 10, 40]).round(4))
+    [0.3085 0.0569 0.0008]
+    """
+    effect, n = _checks.finite("effect", effect, 1e12), _checks.count("n", n, low=1)
+    _checks.broadcastable(effect=effect, n=n)
+    return _checks.answer(special.ndtr(-abs(effect) * np.sqrt(n) / 2))
+
+
+def kullback_bound(alpha: ArrayLike, beta: ArrayLike) -> Answer:
+    r"""The least information, in nats, that a test with these errors needs.
+
+    A test's verdict holds no more information than its data, and so (Frosini's eq. 4)
+
+    .. math:: \mathrm{KL}(p_0 \,\|\, p_1) \ge \alpha \log \frac{\alpha}{1 - \beta}
+        + (1 - \alpha) \log \frac{1 - \alpha}{\beta}.
+
+    Parameters
+    ----------
+    alpha, beta : array_like
+        The probabilities of errors of the first and second kind, strictly between
+        0 and 1.
+
+    Examples
+    --------
+    >>> from brc import power
+    >>> print(f"{power.kullback_bound(0.05, 0.2):.3f}")
+    1.342
+    """
+    alpha, beta = _checks.probability("alpha", alpha), _checks.probability("beta", beta)
+    _checks.broadcastable(alpha=alpha, beta=beta)
+    # In this order 1 - alpha - beta keeps its digits when it is nearly 0.
+    gap = (1 - np.maximum(alpha, beta)) - np.minimum(alpha, beta)
+    bound = deviance(alpha, 1 - beta, -gap) + deviance(1 - alpha, beta, gap)
+    return _checks.answer(bound)

@@ -1,0 +1,104 @@
+"""The unbiased test that a normal mean lies in [-b, b] (Frosini, section 2.3)."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from brc import _checks
+from brc._checks import Answer, Floats
+from brc._normal_mass import log_inside, log_outside
+from brc._special import LOG_ROOT_2PI
+from brc.power._common import level
+
+__all__ = ["interval", "interval_critical"]
+
+_NEWTON_STEPS = 7
+
+
+def interval_critical(n: ArrayLike, b: ArrayLike, alpha: ArrayLike = 0.05) -> Answer:
+    r"""Frosini's k: the test of θ in [-b, b] rejects when the mean is beyond ±k.
+
+    For a sample from N(θ, 1), k gives the test level α at θ = ±b:
+
+    .. math:: P(Z > \sqrt{n}(k - b)) + P(Z > \sqrt{n}(k + b)) = \alpha.
+
+    This is his eq. 7, where the first inequality is printed the other way round.
+
+    Parameters
+    ----------
+    n : array_like
+        The sample size, a whole number from 1 to 1e12.
+    b : array_like
+        The half-width of the null interval in units of σ, from 0 to 1e12.
+    alpha : array_like
+        The level, from 1e-15 to below 1.
+
+    Examples
+    --------
+    >>> from brc import power
+    >>> print(power.interval_critical(100, b=[0, 0.1, 0.4]).round(4))
+    [0.196  0.2646 0.5645]
+    """
+    n, b, alpha = _checked(n, b, alpha)
+    root = np.sqrt(n)
+    return _checks.answer(_critical_score(root * b, alpha)[0] / root)
+
+
+def interval(
+    theta: ArrayLike, n: ArrayLike, b: ArrayLike, alpha: ArrayLike = 0.05
+) -> Answer:
+    r"""The power of the unbiased test that a normal mean lies in [-b, b].
+
+    With k from :func:`interval_critical`, this is Frosini's eq. 8 (and his Fig. 3):
+
+    .. math:: \psi(\theta) = P(Z < -\sqrt{n}(k + \theta)) + P(Z > \sqrt{n}(k - \theta)).
+
+    Parameters
+    ----------
+    theta : array_like
+        The true mean in units of σ, at most 1e12 in size.
+    n, b, alpha : array_like
+        As for :func:`interval_critical`.
+
+    Examples
+    --------
+    >>> from brc import power
+    >>> print(power.interval([0, 0.4, 1.5], n=5, b=0.4).round(3))
+    [0.011 0.05  0.792]
+    """
+    distance = abs(_checks.finite("theta", theta, 1e12))
+    n, b, alpha = _checked(n, b, alpha, theta=distance)
+    root = np.sqrt(n)
+    score, gap = _critical_score(root * b, alpha)
+    near = special.ndtr(root * (distance - b) + gap)
+    far = special.ndtr(-root * distance - score)
+    return _checks.answer(np.minimum(near + far, 1))
+
+
+def _checked(
+    n: ArrayLike, b: ArrayLike, alpha: ArrayLike, **others: Floats
+) -> tuple[Floats, Floats, Floats]:
+    n, b = _checks.count("n", n, low=1), _checks.between("b", b, 0, 1e12)
+    alpha = level(alpha)
+    _checks.broadcastable(**others, n=n, b=b, alpha=alpha)
+    return n, b, alpha
+
+
+def _critical_score(edge: Floats, alpha: Floats) -> tuple[Floats, Floats]:
+    """k sqrt(n) and (b - k) sqrt(n), by Newton's method, where edge = b sqrt(n).
+
+    Both are carried, since either may be tiny beside `edge`.
+    """
+    # The score is at least that of the one-sided test, and that of the point null.
+    one_sided, point = special.ndtri(alpha), special.ndtri(alpha / 2)
+    score = np.maximum(edge - one_sided, -point)
+    gap = np.minimum(one_sided, edge + point)
+    for _ in range(_NEWTON_STEPS):
+        surplus = np.where(
+            alpha < 0.5,
+            np.exp(log_outside(edge, score, gap)) - alpha,
+            (1 - alpha) - np.exp(log_inside(edge, score, gap)),
+        )
+        slope = np.exp(-gap * gap / 2 - LOG_ROOT_2PI) * (1 + np.exp(-2 * edge * score))
+        score, gap = score + surplus / slope, gap - surplus / slope
+    return score, gap

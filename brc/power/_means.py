@@ -1,0 +1,212 @@
+"""Power and sample size for the z and t tests."""
+
+from functools import partial
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import special
+
+from brc import _checks
+from brc._checks import Alternative, Answer, Floats
+from brc._quadrature import in_chunks
+from brc.power._common import level, smallest_whole, whole
+from brc.power._noncentral_t import NODES, rejection_probability
+
+__all__ = ["normal", "sample_size", "student"]
+
+# Beyond this, one more observation may change the power by less than its rounding.
+_LARGEST_SAMPLE = 1e11
+
+
+def normal(
+    effect: ArrayLike,
+    n: ArrayLike,
+    alpha: ArrayLike = 0.05,
+    alternative: Alternative = "two-sided",
+) -> Answer:
+    r"""The power of the z test of a normal mean, σ known.
+
+    With :math:`z_a` the upper a quantile of the standard normal, the two-sided test has
+
+    .. math:: \psi = \Phi(e\sqrt{n} - z_{\alpha/2}) + \Phi(-e\sqrt{n} - z_{\alpha/2}),
+
+    and the test against ``"greater"`` has :math:`\psi = \Phi(e\sqrt{n} - z_\alpha)`.
+
+    Parameters
+    ----------
+    effect : array_like
+        :math:`e = (\mu - \mu_0)/\sigma`, at most 1e12 in size.
+    n : array_like
+        The sample size, a whole number from 1 to 1e12.
+    alpha : array_like
+        The level, from 1e-15 to below 1.
+    alternative : {"two-sided", "greater", "less"}
+        Which effects the test looks for.
+
+    Examples
+    --------
+    >>> from brc import power
+    >>> print(power.normal([0, 0.25, 0.5], n=32).round(3))
+    [0.05  0.293 0.807]
+    """
+    effect, tail, two_sided = _oriented(effect, alpha, alternative)
+    n = _checks.count("n", n, low=1)
+    _checks.broadcastable(effect=effect, n=n, alpha=tail)
+    return _checks.answer(_z_power(1, two_sided, n, effect, tail))
+
+
+def student(
+    effect: ArrayLike,
+    n: ArrayLike,
+    alpha: ArrayLike = 0.05,
+    alternative: Alternative = "two-sided",
+    groups: Literal[1, 2] = 1,
+) -> Answer:
+    r"""The power of the one-sample, paired or pooled t test.
+
+    For g groups of n the statistic is noncentral t, with g(n - 1) degrees of freedom
+    and noncentrality :math:`\lambda = e\sqrt{n/g}`. If S is the sample standard
+    deviation over σ, and c the critical value, the power against ``"greater"`` is
+
+    .. math:: \psi = \mathrm{E}\,\Phi(\lambda - cS).
+
+    The two-sided test adds :math:`\mathrm{E}\,\Phi(-\lambda - cS)`. The expectation is
+    integrated directly, and keeps its relative accuracy down to powers of 1e-290.
+
+    Parameters
+    ----------
+    effect : array_like
+        e, the mean less its null value or the difference of two means, over σ.
+        At most 1e12 in size.
+    n : array_like
+        The number of observations or pairs, in each group: from 2 to 1e12.
+    alpha, alternative
+        As for :func:`normal`.
+    groups : {1, 2}
+        1 for the one-sample and paired tests, 2 for the pooled test.
+
+    Examples
+    --------
+    >>> from brc import power
+    >>> print(power.student(0.5, [20, 63, 64], groups=2).round(3))
+    [0.338 0.795 0.801]
+    """
+    effect, tail, two_sided = _oriented(effect, alpha, alternative)
+    n = _checks.count("n", n, low=2)
+    _checks.option("groups", groups, (1, 2))
+    _checks.broadcastable(effect=effect, n=n, alpha=tail)
+    kernel = partial(_t_power, int(groups), two_sided)
+    return _checks.answer(in_chunks(kernel, n, effect, tail, nodes=NODES))
+
+
+def sample_size(
+    effect: ArrayLike,
+    power: ArrayLike = 0.8,
+    alpha: ArrayLike = 0.05,
+    alternative: Alternative = "two-sided",
+    test: Literal["student", "normal"] = "student",
+    groups: Literal[1, 2] = 1,
+) -> Answer:
+    r"""The smallest n, in each group, at which a test has at least the given power.
+
+    It is close to :math:`g (z_{\alpha/2} + z_{1-\psi})^2 / e^2` for g groups, effect e
+    and power ψ. The search starts there and ends on the exact power.
+
+    Parameters
+    ----------
+    effect, alpha, alternative, groups
+        As for :func:`student`.
+    power : array_like
+        The power wanted, strictly between 0 and 1.
+    test : {"student", "normal"}
+        The t test, or the z test with σ known.
+
+    Returns
+    -------
+    int, or an array of integers
+        At least 2 for the t test, and 1 for the z test.
+
+    Raises
+    ------
+    ValueError
+        If the effect is 0, lies on the wrong side for a one-sided test, or is so small
+        that n would pass 1e11.
+
+    Examples
+    --------
+    >>> from brc import power
+    >>> power.sample_size(0.5, groups=2)
+    64
+    >>> print(power.sample_size([0.2, 0.5, 0.8], power=0.9))
+    [265  44  19]
+    """
+    given = _checks.floats("effect", effect)
+    effect, tail, two_sided = _oriented(given, alpha, alternative)
+    power = _checks.probability("power", power)
+    _checks.option("test", test, ("student", "normal"))
+    _checks.option("groups", groups, (1, 2))
+    _checks.broadcastable(effect=effect, power=power, alpha=tail)
+    _checks.require("effect", given, effect > 0, _DETECTABLE[alternative])
+    kernel = partial(_smallest_sample, test == "student", int(groups), two_sided)
+    n = in_chunks(kernel, effect, tail, power, nodes=2 * NODES)
+    enough = "large enough for a sample of 1e11 to reach that power"
+    _checks.require("effect", given, n <= _LARGEST_SAMPLE, enough)
+    return whole(n)
+
+
+_DETECTABLE = {
+    "two-sided": "other than 0 for the power to rise above alpha",
+    "greater": "positive for the power against 'greater' to rise above alpha",
+    "less": "negative for the power against 'less' to rise above alpha",
+}
+
+
+def _oriented(
+    effect: ArrayLike, alpha: ArrayLike, alternative: Alternative
+) -> tuple[Floats, Floats, bool]:
+    """The effect and level of the upper tail, and whether a lower tail mirrors it."""
+    _checks.option("alternative", alternative, _checks.ALTERNATIVES)
+    effect, alpha = _checks.finite("effect", effect, 1e12), level(alpha)
+    if alternative == "two-sided":
+        return abs(effect), alpha / 2, True
+    return (effect if alternative == "greater" else -effect), alpha, False
+
+
+def _z_power(
+    groups: int, two_sided: bool, n: Floats, effect: Floats, tail: Floats
+) -> Floats:
+    shift, quantile = effect * np.sqrt(n / groups), special.ndtri(tail)
+    return special.ndtr(quantile + shift) + two_sided * special.ndtr(quantile - shift)
+
+
+def _t_power(
+    groups: int, two_sided: bool, n: Floats, effect: Floats, tail: Floats
+) -> Floats:
+    shift = effect * np.sqrt(n / groups)
+    return rejection_probability(shift, groups * (n - 1), tail, two_sided)
+
+
+def _smallest_sample(
+    t_test: bool,
+    groups: int,
+    two_sided: bool,
+    effect: Floats,
+    tail: Floats,
+    power: Floats,
+) -> Floats:
+    power_at = _t_power if t_test else _z_power
+
+    def enough(
+        n: Floats, effect: Floats, tail: Floats, power: Floats
+    ) -> NDArray[np.bool_]:
+        return power_at(groups, two_sided, n, effect, tail) >= power
+
+    quantile = special.ndtri(tail)
+    shift = np.maximum(special.ndtri(power) - quantile, 0)
+    # Estimating σ costs about z² / 2 observations in all.
+    guess = groups * (shift / (effect + 1e-100)) ** 2
+    guess += t_test * quantile * quantile / (2 * groups)
+    zero = 0 * guess
+    low, high = zero + 1 + t_test, zero + _LARGEST_SAMPLE + 1
+    return smallest_whole(enough, guess, low, high, effect, tail, power)

@@ -1,0 +1,69 @@
+"""The power of a t test as an integral, accurate however small it or its complement is.
+
+T = (Z + shift) / S, where df S² is chi-squared. Given S the test is a z test with the
+critical value c S, so the power is the mean of a normal tail over the density of S.
+"""
+
+import numpy as np
+from scipy import special
+
+from brc._checks import Floats
+from brc._quadrature import sinh_rule
+from brc._special import deviance, stirling_remainder
+
+_ORDER = 32
+# Each side of the peak is followed until the integrand has fallen by exp(-REACH² / 2).
+_REACH = 8.5
+NODES = 3 * _ORDER
+
+
+def rejection_probability(
+    shift: Floats, df: Floats, tail: Floats, two_sided: bool
+) -> Floats:
+    """P(T > c), where P(T > c) = `tail` for the central t.
+
+    If `two_sided`, `shift` is not negative, and P(T < -c) is added.
+    """
+    critical = _critical_value(df, tail)
+    # Whichever of rejection and acceptance is the rarer is integrated.
+    accept = shift > critical
+    sign = 1 - 2.0 * accept
+    shift, critical = sign * shift, sign * critical
+    centre, offset, weights = _rule(shift, critical, df)
+    score = (shift - critical * centre)[..., None] - critical[..., None] * offset
+    given_s = special.ndtr(score)
+    if two_sided:
+        far = sign[..., None] * (score - 2 * shift[..., None])
+        given_s += sign[..., None] * special.ndtr(far)
+    return accept + sign * np.vecdot(weights, given_s)
+
+
+def _critical_value(df: Floats, tail: Floats) -> Floats:
+    # Near the median SciPy's quantile loses digits, and the cdf is a straight line.
+    straight = (0.5 - tail) * np.sqrt(df) * special.beta(df / 2, 0.5)
+    return np.where(abs(straight) < 1e-4, straight, -special.stdtrit(df, tail))[()]
+
+
+def _rule(shift: Floats, critical: Floats, df: Floats) -> tuple[Floats, Floats, Floats]:
+    """A centre, the nodes S less that centre, and weights that hold S's density.
+
+    The nodes suit the integrand Φ(shift - critical S), for shift <= critical.
+    """
+    # With exp(-x² / 2) in place of Φ(x), the peak is the root of a quadratic.
+    curvature = df + critical * critical
+    pull = shift * critical / (2 * np.sqrt(df * curvature))
+    centre = np.sqrt(df / curvature) * np.exp(np.arcsinh(pull))
+    unit = 1 / np.sqrt(curvature + df / (centre * centre))
+    # On one side Φ cuts the integrand off. On the other only the density falls.
+    cut, uncut = _REACH / np.sqrt(curvature), _REACH / np.sqrt(df)
+    left, right = np.where(critical > 0, (uncut, cut), (cut, uncut))
+    left = np.minimum(left, centre)
+    first, last = np.arcsinh(-left / unit), np.arcsinh(right / unit)
+    edges = np.sinh(first[..., None] + (last - first)[..., None] * np.linspace(0, 1, 4))
+    x, weights = sinh_rule(edges, _ORDER)
+    offset = unit[..., None] * x
+    s, excess = centre[..., None] + offset, (centre - 1)[..., None] + offset
+    log_constant = np.log(unit * np.sqrt(df / np.pi)) - stirling_remainder(df / 2)
+    fall = deviance(np.ones(()), s, -excess) + excess * excess / 2
+    density = np.exp(log_constant[..., None] - df[..., None] * fall) / s
+    return centre, offset, weights * density
