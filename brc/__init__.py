@@ -4,21 +4,37 @@ from brc import bayes, datasets, power
 from brc.compare import Comparison, compare
 from brc.models.binomial import binomial_test
 from brc.models.exponential import exponential_test
+from brc.models.linear_tests import (
+    anova_test,
+    paired_t_test,
+    pooled_t_test,
+    regression_test,
+    t_test,
+)
+from brc.models.multinormal import multinormal_test
 from brc.models.normal import z_test
 from brc.models.poisson import poisson_test
+from brc.models.proportions import proportions_test
 from brc.models.uniform import uniform_test
 from brc.results import Result
 
 __all__ = [
     "Comparison",
     "Result",
+    "anova_test",
     "bayes",
     "binomial_test",
     "compare",
     "datasets",
     "exponential_test",
+    "multinormal_test",
+    "paired_t_test",
     "poisson_test",
+    "pooled_t_test",
     "power",
+    "proportions_test",
+    "regression_test",
+    "t_test",
     "uniform_test",
     "z_test",
 ]

@@ -176,10 +176,10 @@ def size(x: Floats) -> float:
 
 
 def precision(*values: object) -> float:
-    """The relative spacing of the coarsest floating-point type among these inputs."""
+    """The relative spacing of float32 if any input is that short, or else float64's."""
     dtypes = [getattr(value, "dtype", np.dtype(float)) for value in values]
-    width = min((dtype.itemsize for dtype in dtypes if dtype.kind == "f"), default=8)
-    return float(np.finfo(f"f{min(width, 8)}").eps)
+    short = any(dtype.kind == "f" and dtype.itemsize < 8 for dtype in dtypes)
+    return float(np.finfo(np.float32 if short else np.float64).eps)
 
 
 def require_spread(name: str, spread: float, rounding: float) -> None:
