@@ -2,6 +2,7 @@
 
 from brc import bayes, datasets, power
 from brc.compare import Comparison, compare
+from brc.divergence import intrinsic_discrepancy, kl_divergence
 from brc.models.binomial import binomial_test
 from brc.models.exponential import exponential_test
 from brc.models.linear_tests import (
@@ -27,6 +28,8 @@ __all__ = [
     "compare",
     "datasets",
     "exponential_test",
+    "intrinsic_discrepancy",
+    "kl_divergence",
     "multinormal_test",
     "paired_t_test",
     "poisson_test",

@@ -15,10 +15,10 @@ from brc._quadrature import in_chunks, sinh_rule
 
 __all__ = ["log_bf10_t"]
 
-_NODES = 128
+_NODES, _NODES_AWAY = 128, 48
 # The integral runs over this many standard deviations of s.
 _EDGES = np.array([0.0, 7.5])
-_ROOT_2_OVER_PI = np.sqrt(2 / np.pi)
+_ROOT_2_OVER_PI = (2 / np.pi) ** 0.5
 
 
 def log_bf10_t(
@@ -82,42 +82,42 @@ def log_bf10_t(
     return _checks.answer(in_chunks(kernel, toward, df, size * scale**2, nodes=_NODES))
 
 
-def _half_normal_rule(t: Floats, precision: Floats) -> tuple[Floats, Floats]:
-    """Nodes s², and weights for the prior mean of f(s) s / sqrt(1 + s²)."""
+def _rule(t2: Floats, precision: Floats, nodes: int) -> tuple[Floats, Floats, Floats]:
+    """Nodes s² along the first axis, their weights, and the factor that these omit."""
     # The unit is the narrowest of the scales on which the integrand changes.
-    unit2 = 1 / (1 + precision + t * t)
-    ratio = np.sqrt(precision * unit2)
-    x, weights = sinh_rule(_EDGES / ratio[..., None], _NODES)
-    s2 = unit2[..., None] * (x * x)
-    density = np.exp(
-        (np.log(_ROOT_2_OVER_PI * ratio))[..., None] - (precision / 2)[..., None] * s2
-    )
-    return s2, weights * density * np.sqrt(s2 / (1 + s2))
+    unit2 = 1 / (1 + precision + t2)
+    in_deviations = (precision * unit2) ** 0.5
+    x, weights = sinh_rule(_EDGES / in_deviations[..., None], nodes)
+    return unit2 * (x * x).T, weights, _ROOT_2_OVER_PI * in_deviations
 
 
 def _two_sided(t: Floats, df: Floats, precision: Floats) -> Floats:
     """Given s, the factor is (1 + q)^((df + 1) / 2) s / sqrt(1 + s²).
 
-    Here q = t² / (df + s² (df + t²)). Its value at s = 0 is taken outside the
+    Here q = t² / (df + s² (df + t²)). The power's value at s = 0 is taken outside the
     integral, so that nothing overflows.
     """
-    s2, weights = _half_normal_rule(t, precision)
+    s2, weights, constant = _rule(t * t, precision, _NODES)
     spread, exponent = t * t / df, (df + 1) / 2
-    drop = np.log1p(spread[..., None] * s2 / (1 + s2))
-    integral = np.vecdot(weights, np.exp((-exponent)[..., None] * drop))
-    return exponent * np.log1p(spread) + np.log(integral)
+    w = s2 / (1.0 + s2)
+    falling = np.exp(-precision / 2 * s2 - exponent * np.log1p(spread * w))
+    integral = constant * np.vecdot(weights, (falling * np.sqrt(w)).T)
+    log_factor: Floats = exponent * np.log1p(spread) + np.log(integral)
+    return log_factor
 
 
 def _greater(t: Floats, df: Floats, precision: Floats) -> Floats:
     """The two one-sided factors average to the two-sided one.
 
     The smaller, on the side away from t, is integrated; the larger follows from it.
+    Given s, the smaller is the two-sided factor times P(|T| > sqrt((df + 1) q)). That
+    cancels the peak at small s, so the rule need not know t.
     """
-    s2, weights = _half_normal_rule(t, precision)
-    spread = (t * t / df)[..., None]
-    q = spread / (1 + s2 * (1 + spread))
-    away = np.log(np.vecdot(weights, _scaled_tails(q, (df + 1)[..., None])))
-    both = _two_sided(t, df, precision)
+    s2, weights, constant = _rule(0 * t, precision, _NODES_AWAY)
+    q = t * t / (df + s2 * (df + t * t))
+    given_s = _scaled_tails(q, df + 1) * np.sqrt(s2 / (1 + s2))
+    integral = np.vecdot(weights, (given_s * np.exp(-precision / 2 * s2)).T)
+    away, both = np.log(constant * integral), _two_sided(t, df, precision)
     return np.where(t > 0, both + np.log(2 - np.exp(away - both)), away)
 
 

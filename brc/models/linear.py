@@ -25,7 +25,7 @@ _LARGEST_POSTERIOR_F = 1e12
 
 # The rates s of the exponentials exp(-s λ) fall from _FASTEST in steps of _STEP in
 # log s, until s λ is _NEGLIGIBLE.
-_FASTEST, _STEP, _NEGLIGIBLE = 24.0, 0.4, 1e-9
+_FASTEST, _STEP, _NEGLIGIBLE = 24.0, 0.375, 1e-9
 # A chunk of this many statistics spreads NumPy's overhead, yet fits the CPU's cache.
 _NODES = 6 * ANGLES
 

@@ -1,7 +1,7 @@
 """Binomial probabilities that keep their digits at any count.
 
 SciPy's do not: its Poisson upper tail is 70% out six standard deviations above a mean
-of 1e9, and before version 1.17 its binomial tail may be out in the eighth digit.
+of 1e9, and in version 1.15 its binomial tail at 1e9 trials is out in the eighth digit.
 """
 
 import numpy as np
@@ -11,16 +11,15 @@ from brc._quadrature import sinh_rule
 from brc._special import deviance, log_beta_density
 
 NODES = 48
+# In its own units the integrand has vanished by 70, even if it falls only exponentially.
+_EDGES = np.array([0.0, 70.0])
 _ONE = np.ones(())
 
 
-def mass(k: Floats, n: Floats, p: Floats) -> Floats:
-    """P(X = k)."""
-    return np.exp(log_beta_density(p, k + 1, n - k + 1) - np.log(n + 1))
-
-
-def tail_beyond(k: Floats, n: Floats, p: Floats, side: Floats) -> Floats:
-    """P(X > k) where `side` is 1, and P(X < k) where it is -1."""
+def tail_and_mass(
+    k: Floats, n: Floats, p: Floats, side: Floats
+) -> tuple[Floats, Floats]:
+    """P(X > k) where `side` is 1 or P(X < k) where it is -1; and P(X = k)."""
     q = 1 - p
     # A tail that holds the bulk is found from its complement.
     bulk = side * (k * q - (n - k) * p) <= -1
@@ -28,8 +27,8 @@ def tail_beyond(k: Floats, n: Floats, p: Floats, side: Floats) -> Floats:
     # The lower tail of the successes is the upper tail of the failures.
     counts = np.where(upper, k, n - k), np.where(upper, n - k, k)
     ratio = _tail_over_mass(*counts, np.where(upper, p, q), np.where(upper, q, p))
-    at_k = mass(k, n, p)
-    return np.where(bulk, 1 - at_k * (1 + ratio), at_k * ratio)
+    mass = np.exp(log_beta_density(p, k + 1, n - k + 1) - np.log(n + 1))
+    return np.where(bulk, 1 - mass * (1 + ratio), mass * ratio), mass
 
 
 def _tail_over_mass(wins: Floats, losses: Floats, p: Floats, q: Floats) -> Floats:
@@ -41,12 +40,13 @@ def _tail_over_mass(wins: Floats, losses: Floats, p: Floats, q: Floats) -> Float
     odds, others = p / q, np.maximum(losses - 1, 0)
     slope = wins - others * odds
     unit = 1 / (1 + abs(slope) + np.sqrt(wins) + np.sqrt(others) * odds)
-    x, weights = sinh_rule(np.minimum(1 / unit[..., None], [0, 70]), NODES)
-    y = unit[..., None] * x
-    gain = odds[..., None] * y
+    x, weights = sinh_rule(np.minimum(1 / unit.T[..., None], _EDGES), NODES)
+    y = unit * x.T
+    gain = odds * y
     fall = (
-        slope[..., None] * y
-        + wins[..., None] * deviance(_ONE, 1 - y, y)
-        + others[..., None] * deviance(_ONE, 1 + gain, -gain)
+        slope * y
+        + wins * deviance(_ONE, 1 - y, y)
+        + others * deviance(_ONE, 1 + gain, -gain)
     )
-    return losses * odds * unit * np.vecdot(weights, np.exp(-fall))
+    integral: Floats = unit * np.vecdot(weights.T, np.exp(-fall), axis=0)
+    return losses * odds * integral

@@ -8,8 +8,6 @@ from numpy.typing import ArrayLike, NDArray
 from brc import _checks
 from brc._checks import Answer, Floats
 
-_PREVIOUS_AND_SELF = np.array([-1.0, 0.0])
-
 
 def level(alpha: ArrayLike) -> Floats:
     alpha = _checks.floats("alpha", alpha)
@@ -37,11 +35,10 @@ def smallest_whole(
     one the search strides outwards, and bisects once it has passed the answer.
     """
     n = np.minimum(np.maximum(np.ceil(guess), low), high)
-    pair = np.maximum(n[..., None] + _PREVIOUS_AND_SELF, low[..., None])
-    at_previous, at_n = holds(pair, *[x[..., None] for x in arguments]).T
+    at_previous, at_n = holds(np.array([np.maximum(n - 1, low), n]), *arguments)
     too_high = at_previous & (n > low)
     wrong = too_high | (~at_n & (n < high))
-    if not wrong.any():
+    if not np.count_nonzero(wrong):
         return n
     low, high = np.where(too_high, (low, n - 1), (n + 1, high))
     middle = (low + high) / 2

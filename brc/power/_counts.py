@@ -9,7 +9,7 @@ from scipy import special
 from brc import _checks
 from brc._checks import Answer, Floats
 from brc._quadrature import in_chunks
-from brc.power._binomial_tail import NODES, mass, tail_beyond
+from brc.power._binomial_tail import NODES, tail_and_mass
 from brc.power._common import level, smallest_whole, whole
 
 __all__ = [
@@ -189,8 +189,8 @@ def _test(n: Floats, p0: Floats, alpha: Floats, alternative: str) -> RandomisedT
 def _power(n: Floats, p0: Floats, p1: Floats, alpha: Floats) -> Floats:
     side = np.copysign(1, p1 - p0)
     critical = _critical(n, p0, alpha, side)
-    at_critical = _lot(critical, n, p0, alpha, side) * mass(critical, n, p1)
-    return np.minimum(tail_beyond(critical, n, p1, side) + at_critical, 1)
+    tail, mass = tail_and_mass(critical, n, p1, side)
+    return np.minimum(tail + _lot(critical, n, p0, alpha, side) * mass, 1)
 
 
 def _critical(n: Floats, p0: Floats, alpha: Floats, side: Floats) -> Floats:
@@ -199,7 +199,7 @@ def _critical(n: Floats, p0: Floats, alpha: Floats, side: Floats) -> Floats:
     def within_level(
         signed: Floats, n: Floats, p0: Floats, alpha: Floats, side: Floats
     ) -> NDArray[np.bool_]:
-        return tail_beyond(abs(signed), n, p0, side) <= alpha * _TIE
+        return tail_and_mass(abs(signed), n, p0, side)[0] <= alpha * _TIE
 
     z = -special.ndtri(alpha)
     skew = (z * z - 1) * (1 - 2 * p0) / 6
@@ -211,5 +211,5 @@ def _critical(n: Floats, p0: Floats, alpha: Floats, side: Floats) -> Floats:
 def _lot(
     critical: Floats, n: Floats, p0: Floats, alpha: Floats, side: Floats
 ) -> Floats:
-    spare = alpha - tail_beyond(critical, n, p0, side)
-    return np.clip(spare / mass(critical, n, p0), 0, 1)
+    tail, mass = tail_and_mass(critical, n, p0, side)
+    return np.clip((alpha - tail) / mass, 0, 1)

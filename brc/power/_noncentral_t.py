@@ -11,10 +11,10 @@ from brc._checks import Floats
 from brc._quadrature import sinh_rule
 from brc._special import deviance, stirling_remainder
 
-_ORDER = 32
+NODES = 64
 # Each side of the peak is followed until the integrand has fallen by exp(-REACH² / 2).
 _REACH = 8.5
-NODES = 3 * _ORDER
+_ONE = np.ones(())
 
 
 def rejection_probability(
@@ -25,17 +25,17 @@ def rejection_probability(
     If `two_sided`, `shift` is not negative, and P(T < -c) is added.
     """
     critical = _critical_value(df, tail)
-    # Whichever of rejection and acceptance is the rarer is integrated.
-    accept = shift > critical
-    sign = 1 - 2.0 * accept
+    # Whichever of rejection and acceptance is the rarer is integrated: sign -1 for
+    # acceptance.
+    sign = np.copysign(1.0, critical - shift)
     shift, critical = sign * shift, sign * critical
     centre, offset, weights = _rule(shift, critical, df)
-    score = (shift - critical * centre)[..., None] - critical[..., None] * offset
+    score = (shift - critical * centre) - critical * offset
     given_s = special.ndtr(score)
     if two_sided:
-        far = sign[..., None] * (score - 2 * shift[..., None])
-        given_s += sign[..., None] * special.ndtr(far)
-    return accept + sign * np.vecdot(weights, given_s)
+        given_s += sign * special.ndtr(sign * (score - 2 * shift))
+    probability: Floats = (1 - sign) / 2 + sign * np.vecdot(weights, given_s, axis=0)
+    return probability
 
 
 def _critical_value(df: Floats, tail: Floats) -> Floats:
@@ -47,7 +47,8 @@ def _critical_value(df: Floats, tail: Floats) -> Floats:
 def _rule(shift: Floats, critical: Floats, df: Floats) -> tuple[Floats, Floats, Floats]:
     """A centre, the nodes S less that centre, and weights that hold S's density.
 
-    The nodes suit the integrand Φ(shift - critical S), for shift <= critical.
+    The nodes lie along the first axis, and suit the integrand Φ(shift - critical S) for
+    shift <= critical.
     """
     # With exp(-x² / 2) in place of Φ(x), the peak is the root of a quadratic.
     curvature = df + critical * critical
@@ -57,13 +58,10 @@ def _rule(shift: Floats, critical: Floats, df: Floats) -> tuple[Floats, Floats, 
     # On one side Φ cuts the integrand off. On the other only the density falls.
     cut, uncut = _REACH / np.sqrt(curvature), _REACH / np.sqrt(df)
     left, right = np.where(critical > 0, (uncut, cut), (cut, uncut))
-    left = np.minimum(left, centre)
-    first, last = np.arcsinh(-left / unit), np.arcsinh(right / unit)
-    edges = np.sinh(first[..., None] + (last - first)[..., None] * np.linspace(0, 1, 4))
-    x, weights = sinh_rule(edges, _ORDER)
-    offset = unit[..., None] * x
-    s, excess = centre[..., None] + offset, (centre - 1)[..., None] + offset
+    edges = np.array([-np.minimum(left, centre), right]) / unit
+    x, weights = sinh_rule(edges.T, NODES)
+    offset = unit * x.T
+    s, shortfall = centre + offset, (1 - centre) - offset
     log_constant = np.log(unit * np.sqrt(df / np.pi)) - stirling_remainder(df / 2)
-    fall = deviance(np.ones(()), s, -excess) + excess * excess / 2
-    density = np.exp(log_constant[..., None] - df[..., None] * fall) / s
-    return centre, offset, weights * density
+    fall = deviance(_ONE, s, shortfall) + 0.5 * shortfall * shortfall
+    return centre, offset, weights.T * np.exp(log_constant - df * fall) / s

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Mapping
 from html import escape
 from typing import Any
 
-import ipywidgets
-
 from brc.viz.axis import number_text
 
 
@@ -15,6 +13,8 @@ class Control:
     `values` is a list, or a mapping from the text shown to the value passed.
     `start` is the first value unless given.
     """
+
+    widget_class: str
 
     def __init__(
         self, label: str, values: Iterable[Any] | Mapping[str, Any], start: Any = None
@@ -41,10 +41,8 @@ class Control:
         """A native control whose value is an index into `values`."""
         raise NotImplementedError
 
-    def widget(self) -> Any:
-        raise NotImplementedError
-
-    def _widget_options(self) -> dict[str, Any]:
+    def widget_options(self) -> dict[str, Any]:
+        """The arguments of the ipywidgets class that `widget_class` names."""
         return {
             "description": self.label,
             "options": self.texts,
@@ -57,6 +55,8 @@ class Control:
 class Slider(Control):
     """A slider over a list of values: ``Slider("n", [5, 10, 20], start=10)``."""
 
+    widget_class = "SelectionSlider"
+
     def html(self) -> str:
         shown = escape(self.texts[self.start])
         return (
@@ -66,12 +66,11 @@ class Slider(Control):
             f'value="{self.start}" aria-valuetext="{shown}" autocomplete="off"></label>'
         )
 
-    def widget(self) -> Any:
-        return ipywidgets.SelectionSlider(**self._widget_options())
-
 
 class Choice(Control):
     """A menu: ``Choice("prior", {"narrow": 0.2, "wide": 5})``."""
+
+    widget_class = "Dropdown"
 
     def html(self) -> str:
         options = "".join(
@@ -83,9 +82,6 @@ class Choice(Control):
             f"<label><span>{escape(self.label)}</span>"
             f'<select autocomplete="off">{options}</select></label>'
         )
-
-    def widget(self) -> Any:
-        return ipywidgets.Dropdown(**self._widget_options())
 
 
 def _text(value: Any) -> str:

@@ -11,7 +11,6 @@ from html import escape
 from importlib.resources import files
 from typing import Any
 
-import ipywidgets
 from matplotlib.figure import Figure
 
 from brc.viz import _print, _svg
@@ -88,7 +87,12 @@ class Explorer:
 
     def widget(self) -> Any:
         """Real ipywidgets controls, which call `draw` at every move."""
-        inputs = {name: control.widget() for name, control in self.controls.items()}
+        import ipywidgets  # only here, so that plots need matplotlib alone
+
+        inputs = {
+            name: getattr(ipywidgets, control.widget_class)(**control.widget_options())
+            for name, control in self.controls.items()
+        }
         picture = ipywidgets.HTML(layout={"max_width": "46em"})
 
         def redraw(_change: object = None) -> None:

@@ -27,9 +27,15 @@ def _share_out(app: Sphinx, _env: BuildEnvironment, names: list[str]) -> None:
     names[:] = [name for i in range(app.parallel) for name in names[i :: app.parallel]]
 
 
+def _declare_numbering_safe(app: Sphinx) -> None:
+    # It does not say so itself, but it only numbers pages that have all been read.
+    app.extensions["sphinx_multitoc_numbering"].parallel_read_safe = True
+
+
 def setup(app: Sphinx) -> None:
     os.environ[STATIC_VARIABLE] = "1"
     app.add_config_value("brc_fingerprint", _fingerprint(), "env")
     # Jupyter Book has no option for this. Sphinx forks, which is safe on Linux only.
     app.parallel = min(4, os.cpu_count() or 1) if sys.platform == "linux" else 1
     app.connect("env-before-read-docs", _share_out)
+    app.connect("builder-inited", _declare_numbering_safe)

@@ -1,0 +1,79 @@
+"""Log densities in standard form, for families where SciPy's lose digits or underflow.
+
+A difference of log-gamma functions has an error of 1e-6 at a count of 1e9, and the
+logarithm of a density is -inf once the density is below 1e-308. A divergence needs the
+small difference of two log densities, and needs it far out in the tails.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import special, stats
+
+from brc._checks import Floats
+from brc._special import LOG_ROOT_2PI, deviance, stirling_remainder
+
+_LOG_2 = np.log(2)
+
+
+def _poisson(k: Floats, mean: Floats, excess: Floats | None = None) -> Floats:
+    """For any real k > -1, where excess = k - mean."""
+    result: Floats = special.xlogy(k, mean) - mean - special.gammaln(k + 1)
+    large = np.broadcast_to((k > 50) & (mean > 1), result.shape)
+    if large.any():
+        spread = np.broadcast_arrays(k, mean, k - mean if excess is None else excess)
+        k, mean, excess = (part[large] for part in spread)
+        stirling = stirling_remainder(k) + LOG_ROOT_2PI + np.log(k) / 2
+        result[large] = -deviance(k, mean, excess) - stirling
+    return result
+
+
+def _split(r: Floats, s: Floats, p: Floats) -> Floats:
+    """r successes and s failures: two Poisson counts, given their total."""
+    n, excess = r + s, r * (1 - p) - s * p
+    return (
+        _poisson(r, n * p, excess) + _poisson(s, n * (1 - p), -excess) - _poisson(n, n)
+    )
+
+
+def _beta(x: Floats, a: Floats, b: Floats) -> Floats:
+    return _split(a, b, x) + np.log(a * b / (a + b)) - np.log(x * (1 - x))
+
+
+def _folded_normal(x: Floats, c: Floats) -> Floats:
+    return np.logaddexp(0, -2 * c * x) - (x - c) ** 2 / 2 - LOG_ROOT_2PI
+
+
+def _levy(x: Floats) -> Floats:
+    return -1.5 * np.log(abs(x)) - 0.5 / abs(x) - LOG_ROOT_2PI
+
+
+def _johnson_su(x: Floats, a: Floats, b: Floats) -> Floats:
+    return np.log(b / np.hypot(1, x)) - (a + b * np.arcsinh(x)) ** 2 / 2 - LOG_ROOT_2PI
+
+
+_BY_NAME: dict[str, Callable[..., Floats]] = {
+    "beta": _beta,
+    "binom": lambda k, n, p: _split(k, n - k, p),
+    "chi2": lambda x, df: _poisson(df / 2 - 1, x / 2) - _LOG_2,
+    "dlaplace": lambda k, a: np.log(np.tanh(a / 2)) - a * abs(k),
+    "erlang": lambda x, a: _poisson(a - 1, x),
+    "foldnorm": _folded_normal,
+    "gamma": lambda x, a: _poisson(a - 1, x),
+    "hypsecant": lambda x: np.log(2 / np.pi) - np.logaddexp(x, -x),
+    "invgamma": lambda x, a: _poisson(a - 1, 1 / x) - 2 * np.log(x),
+    "invweibull": lambda x, c: np.log(c) - (c + 1) * np.log(x) - x**-c,
+    "johnsonsu": _johnson_su,
+    "laplace": lambda x: -abs(x) - _LOG_2,
+    "levy": _levy,
+    "levy_l": _levy,
+    "logser": lambda k, p: k * np.log(p) - np.log(-k * np.log1p(-p)),
+    "moyal": lambda x: -(x + np.exp(-x)) / 2 - LOG_ROOT_2PI,
+    "nbinom": lambda k, n, p: _split(n, k, p) - np.log1p(k / n),
+    "pareto": lambda x, b: np.log(b) - (b + 1) * np.log(x),
+    "planck": lambda k, rate: np.log(-np.expm1(-rate)) - rate * k,
+    "poisson": _poisson,
+    "rice": lambda x, b: np.log(x * special.i0e(x * b)) - (x - b) ** 2 / 2,
+    "zipf": lambda k, a: -a * np.log(k) - np.log(special.zeta(a)),
+}
+LOG_DENSITIES = {type(getattr(stats, name)): log for name, log in _BY_NAME.items()}
