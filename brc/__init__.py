@@ -1,6 +1,6 @@
 """The Bayesian reference criterion, with power and Bayes factors beside it."""
 
-from brc import bayes, datasets, power
+from brc import bayes, datasets, information, power
 from brc.compare import Comparison, compare
 from brc.divergence import intrinsic_discrepancy, kl_divergence
 from brc.models.binomial import binomial_test
@@ -28,6 +28,7 @@ __all__ = [
     "compare",
     "datasets",
     "exponential_test",
+    "information",
     "intrinsic_discrepancy",
     "kl_divergence",
     "multinormal_test",

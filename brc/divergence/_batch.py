@@ -49,6 +49,11 @@ class Batch:
         return isinstance(self.generator, stats.rv_discrete)
 
     @property
+    def valid(self) -> NDArray[np.bool_]:
+        """Whether SciPy allows each member's parameters."""
+        return ~np.isnan(self.low)
+
+    @property
     def tabulated(self) -> bool:
         return self.points.shape[1] > 0
 

@@ -1,0 +1,132 @@
+"""A user's model: a function from one parameter to a frozen SciPy distribution."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+import numpy as np
+from scipy import stats
+
+from brc import _checks
+from brc._checks import Floats
+from brc.divergence._batch import Batch, Frozen, gather, read
+from brc.divergence._integrate import divergences
+
+Family: TypeAlias = Callable[[Any], Any]
+
+_VALUES_PER_CHUNK = 2**16
+_MAX_CLIMB = 3000
+_NOWHERE = Frozen(stats.norm, np.full(2, np.nan), np.empty((2, 0)))
+
+
+def checked_members(family: Family, name: str, theta: Floats) -> Batch:
+    """The distributions at values that the user gave, all of which must exist."""
+    if not callable(family) or hasattr(family, "dist"):
+        raise TypeError(
+            "family must be a function from the parameter to a frozen distribution, "
+            f"such as lambda mean: stats.norm(mean, 2), got a {type(family).__name__}"
+        )
+    _one(family, theta[0])  # an error in the user's function is theirs to see
+    batch = members(family, theta)
+    allowed = f"a value at which family gives a valid stats.{batch.generator.name}"
+    _checks.require(name, theta, batch.valid, allowed)
+    return batch
+
+
+def members(family: Family, theta: Floats) -> Batch:
+    """The distribution at each theta. Those that do not exist are marked invalid."""
+    if len(theta) > 1 and (together := _all_at_once(family, theta)):
+        return gather([together])
+    found: list[Frozen | None] = []
+    for value in theta:
+        try:
+            found.append(_one(family, value))
+        except (ValueError, ArithmeticError):  # as from math.log(-1)
+            found.append(None)
+    model = next((one for one in found if one), _NOWHERE)
+    if any(one and type(one.generator) is not type(model.generator) for one in found):
+        raise ValueError("family must give the same kind of distribution at each value")
+    missing = replace(model, parameters=model.parameters * np.nan)
+    return gather([one or missing for one in found])
+
+
+def _one(family: Family, value: float) -> Frozen:
+    one = read("the result of family", family(value))
+    if one.shape:
+        raise ValueError(
+            "family must give the distribution of one observation, "
+            f"got parameters of shape {one.shape}"
+        )
+    return one
+
+
+def _all_at_once(family: Family, theta: Floats) -> Frozen | None:
+    """Freezing a distribution is slow, so use one call if `family` takes arrays."""
+    try:
+        frozen = read("the result of family", family(theta.copy()))
+    except Exception:  # whatever it is, the calls on single values will show it
+        return None
+    return frozen if frozen.shape == theta.shape else None
+
+
+def information_across(family: Family, theta: Floats, step: Floats) -> Floats:
+    """Fisher's information, as the divergence between theta - step and theta + step.
+
+    The two directions add up to the information times the squared distance, in the
+    limit of a small step. The result is NaN where either distribution does not exist.
+    """
+    step = (abs(theta) + step) - abs(theta)  # so that both neighbours are exact
+    both = members(family, np.concatenate([theta - step, theta + step]))
+    below, above = both[: len(theta)], both[len(theta) :]
+    valid = np.flatnonzero(below.valid & above.valid)
+    below, above = below[valid], above[valid]
+    require_one_support(below, above)
+    total = np.full(len(theta), np.nan)
+    total[valid] = divergences(below, above, 1e-8).value.sum(axis=0)
+    return total / (2 * step) / (2 * step)
+
+
+def require_one_support(p: Batch, q: Batch) -> None:
+    for ours, theirs in [(p.low, q.low), (p.high, q.high)]:
+        # An end may be off by rounding, as in loc + scale, where scale = 1 - loc.
+        if not np.allclose(p.place(ours), q.place(theirs), rtol=4e-16, atol=0):
+            raise ValueError(
+                "family must be a regular model, but its support moves with the "
+                "parameter, so it has no Fisher information. For a uniform on "
+                "(0, theta), see brc.uniform_test."
+            )
+
+
+def log_likelihood(batch: Batch, values: Floats, counts: Floats) -> Floats:
+    """Of each member, for a sample with `counts` of each of `values`."""
+    total = np.zeros(len(batch))
+    step = max(1, _VALUES_PER_CHUNK // len(batch))
+    for start in range(0, len(values), step):
+        chunk = slice(start, start + step)
+        total += batch.log_density(values[None, chunk]) @ counts[chunk]
+    return np.where(batch.valid & ~np.isnan(total), total, -np.inf)
+
+
+def summit(
+    height: Callable[[Floats], Floats], start: float, step: float, flat: float
+) -> tuple[float, float]:
+    """Climb from `start` until the ground is level to within `flat`: place and height.
+
+    It compares heights and takes no slopes, so the top may be a corner or a cliff.
+    """
+    place, top = start, float(height(np.array([start]))[0])
+    has_fallen = False
+    for _ in range(_MAX_CLIMB):
+        sides = np.array([place - step, place + step])
+        rise = height(sides) - top
+        if rise.max() > flat:
+            place, top, step = sides[rise.argmax()], top + rise.max(), 2 * step
+        elif rise.min() < -flat and (sides != place).all():
+            if rise.min() == -np.inf and rise.max() > -flat and has_fallen:
+                break
+            step, has_fallen = step / 4, True
+        elif has_fallen or step > 1e290:
+            break
+        else:
+            step *= 16
+    return float(place), float(top)
