@@ -133,7 +133,9 @@ def printed(
         option("quantity", quantity, list(dict.fromkeys(e.quantity for e in found)))
         found = [e for e in found if e.quantity == quantity]
     for name, value in inputs.items():
-        option("an input", name, sorted({key for e in found for key in e.inputs}))
+        if not any(name in e.inputs for e in found):
+            known = sorted({key for e in found for key in e.inputs})
+            raise ValueError(f"no input is called {name!r}; the inputs are {known}")
         found = [e for e in found if name in e.inputs]
         option(name, value, list(dict.fromkeys(e.inputs[name] for e in found)))
         found = [e for e in found if e.inputs[name] == value]
