@@ -5,17 +5,12 @@ from brc.compare import Comparison, compare
 from brc.divergence import intrinsic_discrepancy, kl_divergence
 from brc.models.binomial import binomial_test
 from brc.models.exponential import exponential_test
-from brc.models.linear_tests import (
-    anova_test,
-    paired_t_test,
-    pooled_t_test,
-    regression_test,
-    t_test,
-)
+from brc.models.means import anova_test, paired_t_test, pooled_t_test, t_test
 from brc.models.multinormal import multinormal_test
 from brc.models.normal import z_test
 from brc.models.poisson import poisson_test
 from brc.models.proportions import proportions_test
+from brc.models.regression import regression_test
 from brc.models.uniform import uniform_test
 from brc.results import Result
 

@@ -6,6 +6,7 @@ an array does, so the formulas need no second path for it.
 
 from collections.abc import Collection
 from decimal import Decimal
+from itertools import chain
 from numbers import Real
 from typing import Any, Literal, TypeAlias
 
@@ -24,22 +25,30 @@ def floats(name: str, value: object) -> Floats:
     """`value` as float64, with NaN for each missing value. Never a view to write to."""
     if type(value) is float or (type(value) is int and abs(value) < 2**63):
         return np.float64(value)  # type: ignore[return-value]
+    if isinstance(value, np.ma.MaskedArray):
+        return np.where(np.ma.getmaskarray(value), np.nan, floats(name, value.data))[()]
+    if isinstance(value, list | tuple) and _holds_mask(value):
+        value = [floats(name, entry) for entry in value]
     try:
-        array = np.asanyarray(value)
+        array = np.asarray(value)
     except ValueError as error:
         raise ValueError(f"{name} must have rows of equal length") from error
-    plain = np.asarray(array)
-    if plain.dtype.kind in "biuf":
-        result = plain.astype(np.float64, copy=False)
-    elif plain.dtype.kind in "OUST":
-        entries = np.asarray(value, dtype=object)
-        result = np.array([_number(name, entry) for entry in entries.flat])
-        result = result.reshape(entries.shape)
-    else:
-        raise TypeError(f"{name} must hold real numbers, got {plain.dtype} values")
-    if isinstance(array, np.ma.MaskedArray):
-        result = np.where(np.ma.getmaskarray(array), np.nan, result)
-    return result[()]
+    if array.dtype.kind in "biuf" and array.itemsize <= 8:
+        return array.astype(np.float64, copy=False)[()]
+    if array.dtype.kind not in "fOUST":
+        raise TypeError(f"{name} must hold real numbers, got {array.dtype} values")
+    entries = np.asarray(value, dtype=object)
+    result = np.array([_number(name, entry) for entry in entries.flat])
+    return result.reshape(entries.shape)[()]
+
+
+def _holds_mask(entries: Collection[Any]) -> bool:
+    """Whether nested lists hold a masked array, whose mask NumPy would discard."""
+    kinds = set(map(type, entries))
+    if any(issubclass(kind, np.ma.MaskedArray) for kind in kinds):
+        return True
+    nested = bool(kinds) and kinds <= {list, tuple}
+    return nested and _holds_mask(list(chain.from_iterable(entries)))
 
 
 def _number(name: str, entry: object) -> float:

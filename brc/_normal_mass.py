@@ -20,8 +20,11 @@ def log_inside(centre: Floats, half: Floats, gap: Floats) -> Floats:
         wide = near + np.log(-np.expm1(np.minimum(far - near, 0)))
         straight = 2 * half * special.exprel(-2 * half * centre)
         narrow = np.log(straight) + centre * (half - centre / 2) - LOG_ROOT_2PI
-    return np.where(half < _NARROW, narrow, wide)[()]
+    inside: Floats = np.where(half < _NARROW, narrow, wide)[()]
+    return inside
 
 
 def log_outside(centre: Floats, half: Floats, gap: Floats) -> Floats:
-    return np.logaddexp(special.log_ndtr(gap), special.log_ndtr(-centre - half))
+    near, far = special.log_ndtr(gap), special.log_ndtr(-centre - half)
+    both: Floats = np.logaddexp(near, far)
+    return both

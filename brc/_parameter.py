@@ -85,7 +85,8 @@ class SymmetricParameter(Parameter):
 
     def interval(self, level: float) -> tuple[float, float]:
         tail = (1 - level) / 2
-        return float(self.posterior.ppf(tail)), float(self.posterior.isf(tail))
+        with np.errstate(over="ignore"):  # an end past the largest float is infinite
+            return float(self.posterior.ppf(tail)), float(self.posterior.isf(tail))
 
 
 def _rising_root(function: Callable[[float], float], limit: float) -> float:

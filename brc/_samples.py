@@ -18,6 +18,8 @@ NanPolicy: TypeAlias = Literal["raise", "omit"]
 
 # Sums and differences of a few values up to this size cannot overflow.
 LARGEST = 1e300
+EPS = float(np.finfo(float).eps)
+_SHORT_TYPES = ("float16", "float32")
 
 
 def sample(
@@ -175,11 +177,18 @@ def size(x: Floats) -> float:
     return float(max(x.max(), -x.min()))
 
 
-def precision(*values: object) -> float:
-    """The relative spacing of float32 if any input is that short, or else float64's."""
-    dtypes = [getattr(value, "dtype", np.dtype(float)) for value in values]
-    short = any(dtype.kind == "f" and dtype.itemsize < 8 for dtype in dtypes)
-    return float(np.finfo(np.float32 if short else np.float64).eps)
+def precision(given: object, checked: Floats) -> Floats:
+    """The relative spacing of the numbers in a sample, or in each column of a table.
+
+    It is float32's where the user gave so short a type, unless the numbers are whole:
+    years and counts carry no rounding error.
+    """
+    dtypes = np.ravel(getattr(given, "dtypes", getattr(given, "dtype", "")))
+    short = np.array([str(dtype).lower() in _SHORT_TYPES for dtype in dtypes], bool)
+    if short.any():
+        short = short & (checked != np.round(checked)).any(axis=0)
+    spacing = np.where(short, np.finfo(np.float32).eps, EPS)
+    return spacing * np.ones(checked.shape[1:])
 
 
 def require_spread(name: str, spread: float, rounding: float) -> None:
@@ -188,9 +197,13 @@ def require_spread(name: str, spread: float, rounding: float) -> None:
     `rounding` is the spacing of the numbers that the spread was computed from: their
     `size` times their `precision`. Differences inherit it from both their terms.
     """
-    if spread <= max(rounding, 1 / LARGEST):
+    if spread <= rounding:
         raise ValueError(
             f"{name} must vary, got values that are constant"
             + (" but for rounding" if spread else "")
             + ": they give no estimate of the standard deviation"
+        )
+    if spread < 1 / LARGEST:
+        raise ValueError(
+            f"{name} must vary by at least {1 / LARGEST:g}, got {spread:.3g}"
         )

@@ -4,9 +4,11 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from scipy import stats
 
 from brc import _checks, _display, bayes
+from brc._quadrature import sinh_rule
 from brc.results import BinomialSummary, MeanSummary, Result
 
 __all__ = ["Comparison", "compare"]
@@ -53,8 +55,16 @@ class Comparison:
 
     @property
     def reference_prior(self) -> str:
-        """The prior behind both d and `interval_probability`."""
+        """The prior behind d."""
         return self.result.prior
+
+    @property
+    def interval_prior(self) -> str:
+        """The prior behind `interval_probability`."""
+        data = self.result.summary
+        if isinstance(data, MeanSummary) and data.df < math.inf:
+            return "reference prior for the mean: flat on it and on log sigma"
+        return self.reference_prior
 
     def __repr__(self) -> str:
         return _display.as_text(self._title, self._rows())
@@ -77,7 +87,7 @@ class Comparison:
             chance = _probability_text(self.interval_probability)
             span = f"null value +/- {_display.given(self.margin)}"
             rows.append(("Interval null", f"{span}: posterior probability {chance}"))
-            rows.append(("Its prior", self.reference_prior))
+            rows.append(("Its prior", self.interval_prior))
         return [
             *rows,
             ("Criterion", f"{test['Statistic']}: {self.result.evidence} evidence"),
@@ -100,7 +110,8 @@ def compare(result: Result, *, margin: float | None = None) -> Comparison:
     ============= ================================================================
 
     An interval needs no lump of prior probability, so the interval null is judged by
-    the reference posterior, as d is: normal, Student's t or Beta(r + 1/2, n - r + 1/2).
+    the parameter's reference posterior: normal, Student's t or
+    Beta(r + 1/2, n - r + 1/2).
     For Frosini's priors, which do give it a lump, see :func:`brc.bayes.interval_null`.
 
     Parameters
@@ -171,17 +182,22 @@ def _interval_probability(
 ) -> float:
     if isinstance(data, BinomialSummary):
         posterior = stats.beta(data.r + 0.5, data.n - data.r + 0.5)
-        return _mass(posterior, null - margin, null + margin)
+        return _mass(posterior, null, margin)
     half = margin / data.standard_error
     posterior = stats.norm() if data.df == math.inf else stats.t(data.df)
-    return _mass(posterior, -half - data.score, half - data.score)
+    return _mass(posterior, -data.score, half)
 
 
-def _mass(distribution: Any, low: float, high: float) -> float:
-    """From whichever tail is the smaller, so that a far interval keeps its digits."""
+def _mass(distribution: Any, centre: float, half: float) -> float:
+    """The probability of centre ± half, with its digits however far or narrow."""
+    low, high = centre - half, centre + half
     below, above = distribution.cdf([low, high]), distribution.sf([high, low])
     smaller, larger = below if below[1] < above[1] else above
-    return max(float(larger - smaller), 0.0)
+    if smaller <= 0.99 * larger:
+        return float(larger - smaller)
+    # The two tails would cancel, but then the density hardly changes between them.
+    nodes, weights = sinh_rule(np.array([-1.0, 1.0]), 10)
+    return float(half * (weights @ distribution.pdf(centre + half * nodes)))
 
 
 def _odds_text(log_bf10: float) -> str:

@@ -118,7 +118,8 @@ def _greater(t: Floats, df: Floats, precision: Floats) -> Floats:
     given_s = _scaled_tails(q, df + 1) * np.sqrt(s2 / (1 + s2))
     integral = np.vecdot(weights, (given_s * np.exp(-precision / 2 * s2)).T)
     away, both = np.log(constant * integral), _two_sided(t, df, precision)
-    return np.where(t > 0, both + np.log(2 - np.exp(away - both)), away)
+    toward: Floats = both + np.log(2 - np.exp(away - both))
+    return np.where(t > 0, toward, away)
 
 
 def _scaled_tails(q: Floats, df: Floats) -> Floats:
@@ -133,4 +134,5 @@ def _scaled_tails(q: Floats, df: Floats) -> Floats:
     for k in range(6, 0, -1):
         series = 1 - series * inverse * (k - 0.5) / (half + k)
     multiple = special.poch(half, 0.5) / half * np.sqrt((1 + inverse) / np.pi)
-    return np.where(far, multiple * series, np.exp(np.minimum(log_factor, 200)) * tails)
+    near: Floats = np.exp(np.minimum(log_factor, 200)) * tails
+    return np.where(far, multiple * series, near)

@@ -6,7 +6,7 @@ from scipy import special
 
 from brc import _checks
 from brc._checks import Answer, Floats
-from brc._special import log_beta_density
+from brc._special import deviance, log_beta_density
 
 __all__ = [
     "iso_posterior",
@@ -100,6 +100,8 @@ def point_null(
     >>> print(bayes.point_null(1.96, [1, 10, 100, 1000]).round(2))
     [0.35 0.37 0.6  0.82]
     """
+    z, prior = _checks.floats("z", z), _checks.probability("prior", prior)
+    _variance_ratio(n, gamma2, z=z, prior=prior)
     return posterior_probability(log_bf10_normal(z, n, gamma2), prior)
 
 
@@ -161,7 +163,7 @@ def log_bf10_binomial(
     r, n : array_like
         r successes in n trials, n up to 1e12.
     p0 : array_like
-        The null value, from 1e-100 to below 1.
+        The null value, from 1e-250 to below 1.
     a, b : array_like
         The prior's parameters, from 1e-6 to 1e6. The default is the uniform prior.
 
@@ -175,11 +177,20 @@ def log_bf10_binomial(
     11.9
     """
     r, n = _checks.successes("r", r, "n", n)
-    p0 = _checks.between("p0", _checks.probability("p0", p0), 1e-100, 1)
+    p0 = _checks.between("p0", _checks.probability("p0", p0), 1e-250, 1)
     a, b = _checks.between("a", a, 1e-6, 1e6), _checks.between("b", b, 1e-6, 1e6)
     _checks.broadcastable(r=r, n=n, p0=p0, a=a, b=b)
-    posterior = log_beta_density(p0, a + r, b + (n - r))
-    return _checks.answer(log_beta_density(p0, a, b) - posterior)
+    # Bayes' theorem gives the marginal likelihood from any p. Far from the posterior
+    # mean, as p0 may be, both log densities would be huge and would cancel.
+    p = np.minimum((a + r) / (a + b + n), np.nextafter(1, 0))
+    log_ratio = log_beta_density(p, a, b) - log_beta_density(p, a + r, b + (n - r))
+    return _checks.answer(log_ratio + (_misfit(r, n, p0) - _misfit(r, n, p)))
+
+
+def _misfit(r: Floats, n: Floats, p: Floats) -> Floats:
+    """How far the binomial log likelihood at p is below its maximum."""
+    excess = r * (1 - p) - (n - r) * p
+    return deviance(r, n * p, excess) + deviance(n - r, n * (1 - p), -excess)
 
 
 def _variance_ratio(n: ArrayLike, gamma2: ArrayLike, **others: Floats) -> Floats:

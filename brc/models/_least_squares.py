@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from scipy import linalg
 
 from brc._checks import Floats
+from brc._samples import EPS
 
-_EPS = float(np.finfo(float).eps)
 # Sums of multiples of this are exact while they stay below 2**9.
 _GRID = 2.0**-44
 
@@ -24,19 +24,29 @@ class Fit(NamedTuple):
     exact: NDArray[np.bool_]  # whether each target is fitted to within rounding
 
 
-def normalise(columns: Floats) -> tuple[Floats, Floats]:
-    """Columns whose largest entries are from 1/2 to 1, and the exact unit of each."""
-    exponents = np.frexp(abs(columns).max(axis=0))[1]
-    return np.ldexp(columns, -exponents, order="F"), np.ldexp(1.0, exponents)
+class Columns(NamedTuple):
+    values: Floats  # the largest entry of each column is from 1/2 to 1 in size
+    units: Floats  # the power of two that each was divided by
+    precision: Floats  # the relative rounding error of each
+
+    @classmethod
+    def of(cls, table: Floats, precision: Floats) -> "Columns":
+        values = np.array(table, order="F")
+        exponents = np.frexp(abs(values).max(axis=0))[1]
+        np.ldexp(values, -exponents, out=values)
+        return cls(values, np.ldexp(1.0, exponents), precision)
+
+    def take(self, positions: list[int]) -> "Columns":
+        return Columns(*(part[..., positions] for part in self))
 
 
-def fit(design: Floats, targets: Floats, precision: float) -> Fit:
-    """Regress each target on the design, both normalised and known to `precision`."""
-    width = design.shape[1]
-    columns = np.concatenate([design.T, targets.T]).T
-    inherited = 2 * precision * _lengths(columns)
+def fit(design: Columns, *targets: Columns) -> Fit:
+    """Regress each column of the targets on the design."""
+    width, parts = len(design.units), (design, *targets)
+    columns = np.concatenate([part.values.T for part in parts]).T
+    inherited = 2 * np.hstack([part.precision for part in parts]) * _lengths(columns)
     _remove_offsets(columns, width)
-    noise = inherited + (len(columns) + 256) * _EPS * _lengths(columns)
+    noise = inherited + (len(columns) + 256) * EPS * _lengths(columns)
     noise[noise == 0] = 1  # a column of zeros
     columns /= noise  # now anything shorter than 1 is rounding error
 

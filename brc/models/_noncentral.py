@@ -121,9 +121,9 @@ def log_likelihood(half_rho2: Floats, x: Floats, q: Floats, df: Floats) -> Float
         - fall * np.log1p(b / fall)
         + _log_gamma_peak(a)
     )
-    total: Floats = special.logsumexp(
-        poisson + beta + constant + np.log(stride), axis=-1
-    )
+    terms = poisson + beta + constant + np.log(stride)
+    top = terms.max(axis=-1)
+    total: Floats = top + np.log(np.exp(terms - top[..., None]).sum(axis=-1))
     return total
 
 

@@ -14,7 +14,7 @@ from scipy import special
 
 from brc import _checks
 from brc._checks import Answer, Floats
-from brc._quadrature import in_chunks, sinh_rule
+from brc._quadrature import in_chunks, mean_under, sinh_rule
 from brc.models import _noncentral
 from brc.models._noncentral import ANGLES, TERMS
 
@@ -24,8 +24,8 @@ LARGEST_F = 1e40
 _LARGEST_POSTERIOR_F = 1e12
 
 # The rates s of the exponentials exp(-s λ) fall from _FASTEST in steps of _STEP in
-# log s, until s λ is _NEGLIGIBLE.
-_FASTEST, _STEP, _NEGLIGIBLE = 24.0, 0.375, 1e-9
+# log s, until s λ is _SMALL. The next _SLOWER of them are merged into one.
+_FASTEST, _STEP, _SMALL, _SLOWER = 24.0, 0.375, 1e-5, 200
 # A chunk of this many statistics spreads NumPy's overhead, yet fits the CPU's cache.
 _NODES = 6 * ANGLES
 
@@ -160,11 +160,14 @@ def _exponentials(count: int) -> tuple[Floats, Floats, Floats]:
 
     They are the trapezoid rule, in log s, for the Laplace transforms that give these.
     """
-    rates = _FASTEST * np.exp(-_STEP * np.arange(count))
+    rates = _FASTEST * np.exp(-_STEP * np.arange(count + _SLOWER))
     root = _STEP * np.sqrt(2 * rates / np.pi)
-    prior = root * np.exp(-2 * rates)
-    prior[-1] /= -math.expm1(-_STEP / 2)  # the last stands for all the slower ones
-    return rates, prior, 2 * root * rates * [_convolution(s) for s in rates.tolist()]
+    convolution = [_convolution(s) for s in rates.tolist()]
+    weights = np.array([root * np.exp(-2 * rates), 2 * root * rates * convolution])
+    # In each sum the slow exponentials act as a single one, at their mean rate.
+    kept, slow = weights[:, :count], weights[:, count:]
+    prior, loss = np.hstack([kept, np.diag(slow.sum(axis=1))])
+    return np.append(rates[:count], mean_under(slow, rates[count:])), prior, loss
 
 
 @cache
@@ -195,7 +198,7 @@ def _integrals(
         p^(3/2) G^-a (1/2 + (1 + 3 / 2b) r + (1 + 1 / a) r² / b).
     """
     gain, weights, log_scale = _noncentral.angles(q * f / 2, q, df)
-    depth = math.log(_FASTEST / _NEGLIGIBLE * (1 + (q * f / n).max()))
+    depth = math.log(_FASTEST / _SMALL * (1 + (q * f / n).max()))
     rates, prior, loss = _exponentials(math.ceil(depth / _STEP))
     a, b = (q + df)[..., None] / 2, q[..., None] / 2
     damping = rates * (2 / n)[..., None]

@@ -2,14 +2,14 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import linalg, special
+from scipy import special
 from scipy.optimize import elementwise
 
 from brc import _checks, _display, _samples
 from brc._checks import Answer, Floats
 from brc._quadrature import in_chunks
 from brc._samples import NanPolicy
-from brc.models import _noncentral, normal
+from brc.models import _covariance, _noncentral, normal
 from brc.models._noncentral import ANGLES, KNOWN_VARIANCE, TERMS
 from brc.results import Result
 
@@ -58,11 +58,13 @@ def discrepancy(
     >>> print(f"{multinormal.discrepancy([2.06, 2.06], [0, 0], cov):.3f}")
     2.829
     """
-    sigmas, factor = _factorise(cov)
+    sigmas, factor = _covariance.factorise(cov)
     mean, mean0 = _point("mean", mean, len(sigmas)), _point("mean0", mean0, len(sigmas))
     n = _checks.count("n", n, low=1)
     _checks.broadcastable(mean=mean, mean0=mean0)
-    distance2 = _squared_distance("mean - mean0", mean - mean0, sigmas, factor)
+    distance2 = _covariance.squared_distance(
+        "mean - mean0", mean - mean0, sigmas, factor
+    )
     _checks.broadcastable(means=distance2, n=n)
     return _checks.answer(n * distance2 / 2)
 
@@ -225,7 +227,7 @@ def multinormal_test(
     >>> print(f"d = {result.statistic:.3f}, p = {result.pvalue:.3f}")
     d = 2.727, p = 0.059
     """
-    sigmas, factor = _factorise(cov)
+    sigmas, factor = _covariance.factorise(cov)
     k = len(sigmas)
     rows, dropped = _observations(x, k, nan_policy)
     nulls = _point("null", null, k)
@@ -242,19 +244,16 @@ def multinormal_test(
     samples = [_samples.moments(column) for column in rows.T]
     departure = np.array(list(map(_samples.Moments.mean_minus, samples, nulls)))
     name = "the mean of x less null"
-    z2 = len(rows) * _squared_distance(name, departure, sigmas, factor)
+    z2 = len(rows) * _covariance.squared_distance(name, departure, sigmas, factor)
     parameter = None
     if k == 1:
         parameter = normal.z_test(rows[:, 0], null=nulls[0], sigma=sigmas[0]).parameter
-    listed = ", ".join(_display.given(value) for value in nulls)
     return Result(
         kind="multinormal",
         title="Test of a multivariate normal mean",
         statistic=statistic(z2, k),
         pvalue=special.chdtrc(k, z2),
-        hypothesis=f"the mean is ({listed})"
-        if k <= 6
-        else f"the {k:,} means are as given",
+        hypothesis=_hypothesis(nulls),
         model="independent multivariate normal observations with known covariance",
         prior="reference prior for the discrepancy, flat on the distance from the null",
         method=f"chi-squared = {_display.significant(float(z2))} on {k:,} df",
@@ -263,6 +262,13 @@ def multinormal_test(
         dropped=dropped,
         parameter=parameter,
     )
+
+
+def _hypothesis(nulls: Floats) -> str:
+    if len(nulls) > 6:
+        return f"the {len(nulls):,} means are as given"
+    listed = ", ".join(_display.given(value) for value in nulls)
+    return f"the mean is ({listed})" if len(nulls) > 1 else f"the mean is {listed}"
 
 
 def _checked(
@@ -307,40 +313,6 @@ def _density(delta: Floats, z2: Floats, k: Floats, log_total: Floats) -> Floats:
     return density
 
 
-def _factorise(cov: ArrayLike) -> tuple[Floats, Floats]:
-    """The standard deviations, and the Cholesky factor of the correlations."""
-    matrix = np.atleast_2d(_checks.finite("cov", cov))
-    if matrix.ndim > 2 or not matrix.size or len(matrix) != matrix.shape[1]:
-        raise ValueError(f"cov must be a square matrix, got shape {matrix.shape}")
-    _samples.same_labels(
-        "labels",
-        {f"cov.{axis}": getattr(cov, axis, None) for axis in ("index", "columns")},
-    )
-    variances = matrix.diagonal()
-    allowed = "positive definite, with positive variances on its diagonal"
-    _checks.require("cov", variances, variances > 0, allowed)
-    sigmas = np.sqrt(variances)
-    bounds = np.outer(sigmas, sigmas)
-    allowed = "positive definite, with no correlation beyond -1 or 1"
-    _checks.require("cov", matrix, abs(matrix) / 2 <= bounds, allowed)
-    correlation = matrix / bounds
-    asymmetry = abs(correlation - correlation.T)
-    if asymmetry.max() > _samples.precision(cov) ** 0.75:
-        i, j = divmod(int(asymmetry.argmax()), len(matrix))
-        raise ValueError(
-            f"cov must be symmetric, got {matrix[i, j]:.15g} at [{i}, {j}] "
-            f"and {matrix[j, i]:.15g} at [{j}, {i}]"
-        )
-    factor, failed = linalg.lapack.dpotrf((correlation + correlation.T) / 2, lower=True)
-    # A squared pivot is the share of one variance that the earlier coordinates leave.
-    if failed or factor.diagonal().min() ** 2 < 1e-12:
-        raise ValueError(
-            "cov must be positive definite, got a matrix by which some combination of "
-            "the coordinates has a variance that is negative, or zero but for rounding"
-        )
-    return sigmas, factor
-
-
 def _point(name: str, value: ArrayLike, k: int) -> Floats:
     point = _checks.finite(name, value, _samples.LARGEST)
     if point.ndim and point.shape[-1] != k:
@@ -360,14 +332,3 @@ def _observations(x: ArrayLike, k: int, nan_policy: NanPolicy) -> tuple[Floats, 
         )
     (rows,), dropped = _samples.complete({"x": rows}, nan_policy)
     return rows, dropped
-
-
-def _squared_distance(
-    name: str, departure: Floats, sigmas: Floats, factor: Floats
-) -> Floats:
-    allowed = "within 1e30 standard deviations of 0"
-    _checks.require(name, departure, abs(departure) <= 1e30 * sigmas, allowed)
-    columns = (departure / sigmas).reshape(-1, len(sigmas)).T
-    whitened = linalg.solve_triangular(factor, columns, lower=True)
-    squares: Floats = (whitened**2).sum(axis=0)
-    return squares.reshape(departure.shape[:-1])

@@ -4,19 +4,18 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special, stats
+from scipy import special
 
 from brc import _checks
 from brc._checks import Answer, Floats
-from brc._quadrature import in_chunks, mean_under, sinh_rule
-from brc.models import _gamma, binomial
+from brc._quadrature import in_chunks
+from brc._special import deviance, log_ratio
+from brc.models import _fisher_exact, _two_logits, binomial
 from brc.results import Result
 
 __all__ = ["discrepancy", "posterior", "proportions_test", "statistic"]
 
 _LARGEST_N = 1e9
-_ORDER = 18
-_HALVINGS = 16
 
 
 def discrepancy(
@@ -52,15 +51,25 @@ def discrepancy(
     n1 = _checks.count("n1", n1, 1, _LARGEST_N)
     n2 = _checks.count("n2", n2, 1, _LARGEST_N)
     _checks.broadcastable(p1=p1, p2=p2, n1=n1, n2=n2)
-    ends = np.minimum(p1, p2), np.maximum(p1, p2)
+    p1, p2, n1, n2 = np.broadcast_arrays(p1, p2, n1, n2)
+    # Complements and differences are carried too: subtraction would lose their digits.
+    first, second, gap = np.array([p1, 1 - p1]), np.array([p2, 1 - p2]), p1 - p2
+    ends = np.minimum(first, second), np.maximum(first, second)
     w1, w2 = n1 / (n1 + n2), n2 / (n1 + n2)
-    mean = np.clip(w1 * p1 + w2 * p2, *ends)
-    middle = np.clip(
-        special.expit(w1 * special.logit(p1) + w2 * special.logit(p2)), *ends
+
+    mean = np.clip(w1 * first + w2 * second, *ends)
+    forward = n1 * _divergence(first, mean, w2 * gap)
+    forward += n2 * _divergence(second, mean, -w1 * gap)
+
+    log_odds_ratio = log_ratio(p1, p2, gap) + log_ratio(1 - p2, 1 - p1, gap)
+    logit = special.logit(p2) + w1 * log_odds_ratio
+    middle = np.clip(special.expit([logit, -logit]), *ends)
+    backward = n1 * _divergence(
+        middle, first, _excess(middle, first, -w2 * log_odds_ratio)
     )
-    kl = binomial._divergence
-    forward = n1 * kl(p1, mean) + n2 * kl(p2, mean)
-    backward = n1 * kl(middle, p1) + n2 * kl(middle, p2)
+    backward += n2 * _divergence(
+        middle, second, _excess(middle, second, w1 * log_odds_ratio)
+    )
     return _checks.answer(np.minimum(forward, backward))
 
 
@@ -116,7 +125,8 @@ def statistic(r1: ArrayLike, n1: ArrayLike, r2: ArrayLike, n2: ArrayLike) -> Ans
     4.558
     """
     counts = _checked(r1, n1, r2, n2)
-    return _checks.answer(in_chunks(_expected_discrepancy, *counts, nodes=12 * _ORDER))
+    kernel = _two_logits.expected_discrepancy
+    return _checks.answer(in_chunks(kernel, *counts, nodes=_two_logits.NODES))
 
 
 def proportions_test(r1: int, n1: int, r2: int, n2: int) -> Result:
@@ -133,7 +143,7 @@ def proportions_test(r1: int, n1: int, r2: int, n2: int) -> Result:
     Returns
     -------
     Result
-        With the two-sided p-value of Fisher's exact test,
+        With the two-sided p-value of Fisher's exact test, as in
         :func:`scipy.stats.fisher_exact`. The null leaves the common probability free,
         so there is no single parameter to estimate.
 
@@ -149,7 +159,7 @@ def proportions_test(r1: int, n1: int, r2: int, n2: int) -> Result:
         kind="proportions",
         title="Test of two proportions",
         statistic=statistic(r1, n1, r2, n2),
-        pvalue=stats.fisher_exact([[r1, n1 - r1], [r2, n2 - r2]]).pvalue,
+        pvalue=_fisher_exact.pvalue(r1, n1, r2, n2),
         hypothesis="the two success probabilities are equal",
         model="independent trials, with one probability of success in each group",
         prior="Jeffreys' prior, Beta(1/2, 1/2) for each probability; not the reference "
@@ -176,81 +186,14 @@ def _single_counts(*counts: int) -> list[int]:
     return [int(_checks.single(name, count)) for name, count in named]
 
 
-class _Logit:
-    """The posterior of one group's log odds, for arrays of counts."""
-
-    def __init__(self, r: Floats, n: Floats) -> None:
-        self.n, self.a, self.b = n, r + 0.5, n - r + 0.5
-        self.peak = np.log(self.a / self.b)
-        # The log odds is the difference of the logarithms of two gamma variables.
-        below_a, above_a = _gamma.reach(self.a)
-        below_b, above_b = _gamma.reach(self.b)
-        self.low = self.peak - np.hypot(below_a, above_b)
-        self.high = self.peak + np.hypot(above_a, below_b)
-
-    def rule(self, *kinks: Floats) -> tuple[Floats, Floats]:
-        """Nodes and unnormalised weights, along a new last axis."""
-        edges = np.stack(np.broadcast_arrays(self.low, self.peak, *kinks, self.high))
-        edges = np.sort(edges.clip(self.low, self.high), axis=0) - self.peak
-        scale = 2 * np.sqrt(1 / self.a + 1 / self.b)
-        u, weights = sinh_rule(np.moveaxis(edges / scale, 0, -1), _ORDER)
-        u *= scale[..., None]
-        # In terms of the rarer outcome, whose probability keeps its digits.
-        rare, total = np.minimum(self.a, self.b)[..., None], self.n[..., None] + 1
-        v = u * np.copysign(1, -self.peak)[..., None]
-        weights *= np.exp(rare * v - total * np.log1p(rare / total * np.expm1(v)))
-        return u + self.peak[..., None], weights
+def _divergence(true: Floats, approx: Floats, excess: Floats) -> Floats:
+    """KL for one trial. Each model is a pair (p, 1 - p); `excess` is between the p."""
+    successes = deviance(true[0], approx[0], excess)
+    return successes + deviance(true[1], approx[1], -excess)
 
 
-def _directions(logit1: Floats, logit2: Floats, share: Floats) -> tuple[Floats, Floats]:
-    """Both divergences per trial, where group 1 has at most half of the trials."""
-    p2, q2 = special.expit(logit2), special.expit(-logit2)
-    gap = logit1 - logit2
-    growth = p2 * np.expm1(gap)
-    log_q_ratio = np.log1p(growth)  # log(q2 / q1)
-    difference = q2 * growth / (1 + growth)  # p1 - p2
-    shift = share * difference  # the pooled probability less p2
-    forward = (
-        share * ((p2 + difference) * gap - log_q_ratio)
-        - (p2 + shift) * np.log1p(shift / p2)
-        - (q2 - shift) * np.log1p(shift / -q2)
-    )
-    return forward, share * log_q_ratio - np.log1p(p2 * np.expm1(share * gap))
-
-
-def _crossing(start: Floats, end: Floats, share: Floats) -> Floats:
-    """Where the two directions cross, between two points (logit1, logit2).
-
-    They also cross on the diagonal, which is known and left out. If there is no other
-    crossing the answer is `end`.
-    """
-
-    def side(point: Floats) -> Any:
-        forward, backward = _directions(point[0], point[1], share)
-        return (forward < backward) ^ (point[0] < point[1])
-
-    first_side, step = side(start), (end - start) / 2
-    for _ in range(_HALVINGS):
-        start = start + step * (side(start + step) == first_side)
-        step /= 2
-    return start + step
-
-
-def _expected_discrepancy(r1: Floats, n1: Floats, r2: Floats, n2: Floats) -> Floats:
-    # Let group 2 be the larger, and call its rarer outcome a success.
-    r1, n1, r2, n2 = np.where(n1 <= n2, [r1, n1, r2, n2], [r2, n2, r1, n1])
-    r1, r2 = np.where(2 * r2 <= n2, [r1, r2], [n1 - r1, n2 - r2])
-    share = n1 / (n1 + n2)
-    small, large = _Logit(r1, n1), _Logit(r2, n2)
-
-    # If the smaller group's posterior is the narrower, it hardly smooths the kink.
-    ends = np.array([[small.peak, large.low], [small.peak, large.high]])
-    logit2, weights2 = large.rule(_crossing(ends[0], ends[1], share)[1])
-
-    small, share = _Logit(r1[..., None], n1[..., None]), share[..., None]
-    start, end = (
-        np.stack(np.broadcast_arrays(x, logit2)) for x in (small.low, small.high)
-    )
-    logit1, weights1 = small.rule(logit2, _crossing(start, end, share)[0])
-    delta = np.minimum(*_directions(logit1, logit2[..., None], share[..., None]))
-    return mean_under(weights2, (n1 + n2)[..., None] * mean_under(weights1, delta))
+def _excess(a: Floats, b: Floats, log_odds_ratio: Floats) -> Floats:
+    """The difference between the p of two such pairs, from their log odds ratio."""
+    size = np.maximum(a[0] * b[1], a[1] * b[0]) * np.expm1(-abs(log_odds_ratio))
+    excess: Floats = np.copysign(size, log_odds_ratio)
+    return excess

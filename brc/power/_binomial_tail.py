@@ -8,12 +8,11 @@ import numpy as np
 
 from brc._checks import Floats
 from brc._quadrature import sinh_rule
-from brc._special import deviance, log_beta_density
+from brc._special import log_beta_density
 
 NODES = 48
-# In its own units the integrand has vanished by 70, even if it falls only exponentially.
+# In its own units the integrand has vanished by 70, even if its fall is exponential.
 _EDGES = np.array([0.0, 70.0])
-_ONE = np.ones(())
 
 
 def tail_and_mass(
@@ -42,11 +41,6 @@ def _tail_over_mass(wins: Floats, losses: Floats, p: Floats, q: Floats) -> Float
     unit = 1 / (1 + abs(slope) + np.sqrt(wins) + np.sqrt(others) * odds)
     x, weights = sinh_rule(np.minimum(1 / unit.T[..., None], _EDGES), NODES)
     y = unit * x.T
-    gain = odds * y
-    fall = (
-        slope * y
-        + wins * deviance(_ONE, 1 - y, y)
-        + others * deviance(_ONE, 1 + gain, -gain)
-    )
-    integral: Floats = unit * np.vecdot(weights.T, np.exp(-fall), axis=0)
+    integrand = np.exp(wins * np.log1p(-y) + others * np.log1p(odds * y))
+    integral: Floats = unit * np.vecdot(weights, integrand.T).T
     return losses * odds * integral

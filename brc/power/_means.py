@@ -177,7 +177,9 @@ def _z_power(
     groups: int, two_sided: bool, n: Floats, effect: Floats, tail: Floats
 ) -> Floats:
     shift, quantile = effect * np.sqrt(n / groups), special.ndtri(tail)
-    return special.ndtr(quantile + shift) + two_sided * special.ndtr(quantile - shift)
+    near, far = special.ndtr(quantile + shift), special.ndtr(quantile - shift)
+    power: Floats = near + two_sided * far
+    return power
 
 
 def _t_power(

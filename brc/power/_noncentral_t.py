@@ -34,14 +34,15 @@ def rejection_probability(
     given_s = special.ndtr(score)
     if two_sided:
         given_s += sign * special.ndtr(sign * (score - 2 * shift))
-    probability: Floats = (1 - sign) / 2 + sign * np.vecdot(weights, given_s, axis=0)
+    probability: Floats = (1 - sign) / 2 + sign * np.vecdot(weights.T, given_s.T).T
     return probability
 
 
 def _critical_value(df: Floats, tail: Floats) -> Floats:
     # Near the median SciPy's quantile loses digits, and the cdf is a straight line.
     straight = (0.5 - tail) * np.sqrt(df) * special.beta(df / 2, 0.5)
-    return np.where(abs(straight) < 1e-4, straight, -special.stdtrit(df, tail))[()]
+    quantile: Floats = -special.stdtrit(df, tail)
+    return np.where(abs(straight) < 1e-4, straight, quantile)[()]
 
 
 def _rule(shift: Floats, critical: Floats, df: Floats) -> tuple[Floats, Floats, Floats]:

@@ -1,5 +1,7 @@
 """Integrals of one-humped functions, for the oracles of power and Bayes factors."""
 
+from itertools import pairwise
+
 import mpmath as mp
 
 
@@ -25,7 +27,7 @@ def integrate_peak(log_f, low, high, breaks=()):
 
 
 def gauss(f, points):
-    """Adaptive Gauss-Legendre quadrature of a function of size about 1, to 16 digits."""
+    """Gauss-Legendre quadrature of a function of size about 1, to 16 digits."""
     digits = mp.mp.dps
 
     def precise(x, start, width):
@@ -33,7 +35,7 @@ def gauss(f, points):
             return f(start + width * x)
 
     total = 0
-    for start, end in zip(points, points[1:], strict=False):
+    for start, end in pairwise(points):
         width = end - start
         with mp.workdps(17):
             mean = mp.quad(

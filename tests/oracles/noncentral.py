@@ -55,14 +55,13 @@ def multinormal_statistic(z2, k):
 
 @mp.workdps(DIGITS)
 def multinormal_critical(d, k):
-    bracket = (2 * d - 1.5, 2 * d + 2 * k)
-    return mp.findroot(
-        lambda z2: multinormal_statistic(max(z2, 0), k) - d + min(z2, 0),
-        bracket,
-        solver="anderson",
-        tol=1e-24 * d,
-        verify=False,
-    )
+    """Bisection in log z²: in many dimensions d bends too sharply for a secant."""
+    low, high = mp.mpf(d) - 0.5, 2 * mp.mpf(d) + 2 * k
+    while high - low > 1e-12 * high:
+        middle = mp.sqrt(low * high)
+        below = multinormal_statistic(middle, k) < d
+        low, high = (middle, high) if below else (low, middle)
+    return high
 
 
 @mp.workdps(DIGITS)

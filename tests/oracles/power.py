@@ -141,7 +141,7 @@ class Binomial:
 
 @precise
 def randomised_test(null, alpha, side):
-    """Walk count by count from the normal approximation to where the level is used up."""
+    """Walk count by count from the normal approximation until the level is used up."""
     guess = null.mean - side * NormalDist().inv_cdf(alpha) * mp.sqrt(null.variance)
     k = int(min(max(guess, 0), null.last))
     tail = null.beyond(k, side)

@@ -27,7 +27,7 @@ def directions(first, second, n1, n2):
     )
 
 
-@mp.workdps(60)
+@mp.workdps(90)
 def discrepancy(p1, p2, n1, n2):
     first, second = (point(mp.log(p) - mp.log1p(-p)) for p in (p1, p2))
     return min(directions(first, second, n1, n2))

@@ -26,7 +26,7 @@ def draw_iso(rng):
 
 
 def draw_binomial(rng):
-    n, p0 = size(rng), chance(rng, rng.choice([1e-100, 1e-9]))
+    n, p0 = size(rng), chance(rng, rng.choice([1e-250, 1e-9]))
     near = n * p0 + rng.normal(0, 4) * (n * p0 * (1 - p0)) ** 0.5
     r = int(np.clip(rng.choice([near, near, n * rng.random(), 0, n]), 0, n))
     return (
@@ -93,6 +93,8 @@ SWEEPS = [
         corners=(
             (500_001_000_000, 10**12),
             (0, 1, 1e-9, 1e6, 1e6),
+            (0, 1, 1e-250, 1e6, 1e6),
+            (10**12, 10**12, 0.5, 1e6, 1e-6),
             (10**9, 10**9, 1 - 1e-9, 1e-6, 1e-6),
         ),
         floor=1,

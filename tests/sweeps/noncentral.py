@@ -69,7 +69,7 @@ SWEEPS = [
             0.5 + log_uniform(rng, 1e-9, rng.choice([1e2, 1e12])),
             whole(rng, 1e5),
         ),
-        corners=((5, 1), (5, 10**4), (1e12, 10**5)),
+        corners=((5, 1), (8.32, 9414), (1e12, 10**5)),
         points=3,
     ),
     Sweep(

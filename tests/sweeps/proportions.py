@@ -24,7 +24,7 @@ def draw_counts(rng):
 
 def draw_probabilities(rng):
     p1, p2 = (log_uniform(rng, 1e-9, 0.5) for _ in range(2))
-    p2 = rng.choice([p2, p1 * (1 + log_uniform(rng, 1e-5, 1))])
+    p2 = rng.choice([p2, p1 * (1 + log_uniform(rng, 1e-6, 1))])
     p1, p2 = (float(rng.choice([p, 1 - p])) for p in (p1, p2))
     return p1, p2, *draw_sizes(rng)
 
@@ -35,8 +35,12 @@ SWEEPS = [
         proportions.discrepancy,
         oracle.discrepancy,
         draw_probabilities,
-        corners=((1e-9, 1 - 1e-9, 1, 10**9), (1e-300, 0.5, 10**9, 10**9)),
-        floor=1e-12,
+        corners=(
+            (1e-9, 1 - 1e-9, 1, 10**9),
+            (1e-300, 0.5, 10**9, 10**9),
+            (1 - 1.2e-7, 1 - 1.2001e-7, 35, 238_296_543),
+            (0.3, 0.3 + 1e-15, 10**9, 1),
+        ),
         points=50,
     ),
     Sweep(

@@ -1,24 +1,23 @@
-"""The t tests, ANOVA and regression: five tests that share one statistic.
+"""The t tests and ANOVA: normal means, with the standard deviation unknown.
 
 Each reduces its data to an F statistic, and :func:`brc.models.linear.statistic` does
 the rest.
 """
 
 import math
-from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special, stats
 
 from brc import _checks, _display, _samples
-from brc._checks import Answer, Floats
 from brc._samples import Moments, NanPolicy
-from brc.models import _least_squares, linear
-from brc.results import MeanSummary, Result, SymmetricParameter
+from brc.models import _f_test, linear
+from brc.results import MeanSummary, Result
 
-__all__ = ["anova_test", "paired_t_test", "pooled_t_test", "regression_test", "t_test"]
+__all__ = ["anova_test", "paired_t_test", "pooled_t_test", "t_test"]
+
+_GROUPS_MODEL = "independent normal observations with one unknown standard deviation"
 
 
 def t_test(x: ArrayLike, *, null: float = 0, nan_policy: NanPolicy = "raise") -> Result:
@@ -50,7 +49,7 @@ def t_test(x: ArrayLike, *, null: float = 0, nan_policy: NanPolicy = "raise") ->
     """
     values, dropped = _samples.sample("x", x, nan_policy, minimum=2)
     sample = _samples.moments(values)
-    _samples.require_spread("x", sample.spread, _rounding([values]))
+    _samples.require_spread("x", sample.spread, _samples.EPS * _samples.size(values))
     return _one_sample_result(
         "mean",
         sample,
@@ -92,7 +91,10 @@ def paired_t_test(
     """
     pairs, dropped = _samples.matched({"x": x, "y": y}, {}, nan_policy, minimum=2)
     sample = _samples.moments(pairs[0] - pairs[1])
-    rounding = _samples.precision(x, y) * sum(map(_samples.size, pairs))
+    rounding = sum(
+        _samples.precision(given, values).item() * _samples.size(values)
+        for given, values in zip((x, y), pairs, strict=True)
+    )
     _samples.require_spread("the differences x - y", sample.spread, rounding)
     return _one_sample_result(
         "mean difference",
@@ -180,13 +182,13 @@ def anova_test(*groups: ArrayLike, nan_policy: NanPolicy = "raise") -> Result:
     sizes = np.array([sample.n for sample in samples])
     n, q = int(sizes.sum()), len(samples) - 1
     means = np.array([sample.mean_minus(samples[0].centre) for sample in samples])
-    scores = means / spread
-    between = sizes @ (scores - sizes @ scores / n) ** 2
+    with np.errstate(over="ignore"):  # so large an F is refused below
+        between = sizes @ ((means - (sizes / n) @ means) / spread) ** 2
     parameter = None
     if q == 1:
         summary = _difference(samples[0], samples[1], spread, 0.0)
-        parameter = _parameter("difference of means", 0.0, summary, n)
-    return _f_result(
+        parameter = _f_test.parameter("difference of means", 0.0, summary, n)
+    return _f_test.result(
         between / q,
         q,
         n - len(samples),
@@ -201,108 +203,8 @@ def anova_test(*groups: ArrayLike, nan_policy: NanPolicy = "raise") -> Result:
     )
 
 
-def regression_test(
-    y: ArrayLike,
-    full: ArrayLike,
-    restricted: ArrayLike | None,
-    *,
-    nan_policy: NanPolicy = "raise",
-) -> Result:
-    """Test whether a restricted linear model can stand in for a full one.
-
-    Both designs are used as given: for an intercept, include a column of ones. Their
-    columns may have any scale or offset, and those that repeat others are not counted.
-
-    Parameters
-    ----------
-    y : array_like
-        The response.
-    full : array_like
-        The design matrix of the model, with one row an observation.
-    restricted : array_like or None
-        The design matrix of the null. Each of its columns must be a linear combination
-        of those of `full`. With no columns, or None, the null is that y has mean 0.
-    nan_policy : {"raise", "omit"}
-        Whether rows with missing values are an error, or are dropped and counted.
-
-    Returns
-    -------
-    Result
-        With the p-value of the F test. If `restricted` is `full` without one of its
-        columns, it offers the estimate and Student's interval of that coefficient.
-
-    Examples
-    --------
-    Is there a slope?
-
-    >>> import brc
-    >>> import numpy as np
-    >>> y = [2.3, 2.9, 4.4, 4.2, 5.9, 6.1]
-    >>> full = np.column_stack([np.ones(6), np.arange(6)])
-    >>> result = brc.regression_test(y, full, restricted=full[:, :1])
-    >>> print(f"d = {result.statistic:.2f}, slope {result.estimate():.3f}")
-    d = 6.64, slope 0.794
-    """
-    if restricted is None or (isinstance(restricted, list | tuple) and not restricted):
-        restricted = np.empty((len(_samples.column("y", y)), 0))
-    designs = {"full": full, "restricted": restricted}
-    arrays, dropped = _samples.matched({"y": y}, designs, nan_policy, minimum=2)
-    response, y_unit = _least_squares.normalise(arrays[0][:, None])
-    large, units = _least_squares.normalise(arrays[1])
-    small, _ = _least_squares.normalise(arrays[2])
-    precision = _samples.precision(y, full, restricted)
-    removed = _removed_columns(large, small)
-
-    model = _least_squares.fit(large, np.hstack([response, small]), precision)
-    null = _least_squares.fit(
-        small, np.hstack([response, large[:, removed]]), precision
-    )
-    n = len(response)
-    q, df = model.rank - null.rank, n - model.rank
-    _require_testable(model, q, df)
-    residuals, null_residuals = model.residuals[:, 0], null.residuals[:, 0]
-    variance = residuals @ residuals / df
-    gained = null_residuals - residuals
-
-    hypothesis = (
-        f"the restricted model, with {q:,} fewer parameter{'s' * (q > 1)}, holds"
-    )
-    parameter = None
-    if removed:
-        # A coefficient is the slope on what the other columns leave of its own.
-        own, unit = null.residuals[:, 1], float(y_unit[0]) / float(units[removed[0]])
-        slope, error = (
-            float(own @ null_residuals / (own @ own)),
-            math.sqrt(variance / (own @ own)),
-        )
-        name = f"coefficient of {_column_name(full, removed[0])}"
-        _checks.magnitude(f"the standard error of the {name}", error * unit)
-        summary = MeanSummary(slope * unit, error * unit, slope / error, df, n)
-        hypothesis, parameter = f"the {name} is 0", _parameter(name, 0.0, summary, n)
-    return _f_result(
-        float(gained @ gained / q / variance),
-        q,
-        df,
-        n,
-        kind="regression",
-        title="Test of nested linear models",
-        hypothesis=hypothesis,
-        model=f"linear in {model.rank:,} parameter{'s' * (model.rank > 1)}, with "
-        "independent normal errors of one unknown standard deviation",
-        dropped=dropped,
-        parameter=parameter,
-    )
-
-
-_GROUPS_MODEL = "independent normal observations with one unknown standard deviation"
-
-
 def _checked_null(null: float) -> float:
     return _checks.single("null", _checks.finite("null", null, _samples.LARGEST))
-
-
-def _rounding(samples: list[Floats]) -> float:
-    return _samples.precision() * max(map(_samples.size, samples))
 
 
 def _summarise_groups(
@@ -318,7 +220,9 @@ def _summarise_groups(
     spread = math.hypot(
         *(sample.spread * math.sqrt(sample.n / df) for sample in samples)
     )
-    _samples.require_spread(name, spread, _rounding(groups))
+    # One group that really varies is enough, however large the values of the others.
+    varies = any(s.spread > _samples.EPS * (abs(s.mean) + s.spread) for s in samples)
+    _samples.require_spread(name, spread, 0 if varies else spread)
     return samples, spread, dropped
 
 
@@ -327,44 +231,6 @@ def _difference(x: Moments, y: Moments, spread: float, null: float) -> MeanSumma
     parts = [x.centre, -y.centre, x.remainder, -y.remainder]
     score = math.fsum([*parts, -null]) / error
     return MeanSummary(math.fsum(parts), error, score, x.n + y.n - 2, x.n, y.n)
-
-
-def _removed_columns(full: Floats, restricted: Floats) -> list[int]:
-    """The one column of `full` that `restricted` lacks, if it has all of the others."""
-    kept = {column.tobytes() for column in restricted.T + 0.0}  # -0.0 is 0.0
-    removed = [
-        j for j, column in enumerate(full.T + 0.0) if column.tobytes() not in kept
-    ]
-    return removed if len(removed) == 1 else []
-
-
-def _column_name(design: object, position: int) -> str:
-    labels = getattr(design, "columns", None)
-    label = position if labels is None else labels[position]
-    return label if isinstance(label, str) else f"full[:, {position}]"
-
-
-def _require_testable(model: _least_squares.Fit, q: int, df: int) -> None:
-    if not model.exact[1:].all():
-        raise ValueError(
-            "restricted must be nested in full, got a column at position "
-            f"{model.exact[1:].argmin()} that no combination of full's columns gives"
-        )
-    if q < 1:
-        raise ValueError(
-            "full must add something to restricted, got designs that span the same "
-            f"space of {model.rank} dimensions"
-        )
-    if df < 1:
-        raise ValueError(
-            f"y must have more observations than full has independent columns, "
-            f"got {model.rank} of each"
-        )
-    if model.exact[0]:
-        raise ValueError(
-            "y must vary about the full model, got a perfect fit: it gives no estimate "
-            "of the standard deviation"
-        )
 
 
 def _one_sample_result(name: str, sample: Moments, null: float, **words: Any) -> Result:
@@ -382,39 +248,14 @@ def _t_result(name: str, null: float, summary: MeanSummary, **words: Any) -> Res
             f"null must be within {math.sqrt(linear.LARGEST_F):g} standard errors of "
             f"the {name} {summary.mean:g}, got {null:g}"
         )
-    return _f_result(
+    return _f_test.result(
         t * t,
         1,
         df,
         n,
         hypothesis=f"the {name} is {_display.given(null)}",
         method=f"two-sided; t = {_display.significant(t)} on {df:,} df",
-        parameter=_parameter(name, null, summary, n),
+        parameter=_f_test.parameter(name, null, summary, n),
         summary=summary,
         **words,
     )
-
-
-def _f_result(
-    f: float, q: int, df: int, n: int, method: str = "", **words: Any
-) -> Result:
-    return Result(
-        statistic=linear.statistic(f, q, df, n),
-        pvalue=special.fdtrc(q, df, f),
-        method=method or f"F = {_display.significant(f)} on {q:,} and {df:,} df",
-        prior="reference prior for the discrepancy",
-        n=n,
-        **words,
-    )
-
-
-def _parameter(
-    name: str, null: float, summary: MeanSummary, n: int
-) -> SymmetricParameter:
-    student = stats.t(summary.df, summary.mean, summary.standard_error)
-    return SymmetricParameter(name, null, partial(_at_nulls, summary, n), student)
-
-
-def _at_nulls(summary: MeanSummary, n: int, nulls: Floats) -> Answer:
-    t = (summary.mean - nulls) / summary.standard_error
-    return linear.statistic(np.minimum(t * t, linear.LARGEST_F), 1, summary.df, n)
