@@ -16,7 +16,7 @@ parse:
 # needs none: it knows its own. See docs/publishing.md.
 repository:
   url: ""
-  branch: main
+  branch: HEAD
 
 bibtex_bibfiles: [book/references.bib]
 

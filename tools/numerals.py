@@ -29,7 +29,8 @@ _NAMES = re.compile(
            |definitions?|propositions?|exercises?|lectures?|pp?\.|python)|§)
         \s*{_PLACE}(?:(?:,\s|,?\s(?:and|to|or)\s|[-–]){_PLACE}(?![\d%]))*
     | \{{[\w:-]+\}}`[^`]*`                  # a role
-    | \]\([^)\s]*\)                         # a link's target
+    | \b(?:F|BR)\ \d\.\d\b                  # a section of a paper
+    | (?:\[\d\d?)?\]\([^)\s]*\)             # a link's target, or a link to a chapter
     | ^\s*(?::{{3,}}|`{{3,}})\{{[\w:-]+\}}\ [\w.]+-[\w.-]+$  # a directive on a label
     | ^\s*:(?:label|name|class|widths):.*$
     | ^\([\w-]+\)=$ | \$\$\ \([\w-]+\)      # the label of a section or an equation

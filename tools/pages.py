@@ -21,6 +21,10 @@ def chapters() -> list[Path]:
     return sorted(BOOK.glob("[0-9][0-9]-*.ipynb"))
 
 
+def chapter_number(page: Path) -> int | None:
+    return int(page.name[:2]) if page.name[:2].isdigit() else None
+
+
 def pages() -> list[Path]:
     return sorted([*notebooks(), *BOOK.glob("*.md")])
 

@@ -3,33 +3,17 @@
 Usage: python -m tools.refresh [book/05-lindley.ipynb ...]   (no name means every page)
 """
 
-import os
 import sys
 from pathlib import Path
 
-from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
-from brc.viz.style import STATIC_VARIABLE
-from tools import pages, prose
+from tools import kernel, pages, prose
 from tools.pages import Notebook
 
 # nbval checks these. Pictures and widgets are left out: they would only bloat a diff.
 _TEXT_TYPES = ("text/plain", "text/markdown", "text/html", "text/latex")
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
-
-
-def run(notebook: Notebook, folder: Path) -> None:
-    """Execute a notebook in place, as a reader would."""
-    environment = {k: v for k, v in os.environ.items() if k != STATIC_VARIABLE}
-    NotebookClient(
-        notebook,
-        timeout=300,
-        kernel_name="python3",
-        record_timing=False,
-        coalesce_streams=True,
-        resources={"metadata": {"path": folder}},
-    ).execute(env=environment)
 
 
 def keep_text(notebook: Notebook) -> None:
@@ -49,7 +33,7 @@ def refresh(page: Path) -> list[str]:
     """Bring one page up to date, and return the numbers that have no source."""
     notebook = pages.read(page)
     if page.suffix == ".ipynb":
-        run(notebook, page.parent)
+        kernel.run(notebook, page.parent)
         keep_text(notebook)
         pages.write(notebook, page)
     problems = prose.unsourced(notebook)

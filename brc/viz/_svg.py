@@ -99,4 +99,5 @@ def _path_data(path: Path) -> str:
     return "".join(
         f"{'m' if move else ' '}{dx} {dy}"
         for move, (dx, dy) in zip(moves.tolist(), steps.tolist(), strict=True)
+        if move or dx or dy
     )

@@ -32,7 +32,7 @@ class Mark:
     def path(self, x: Axis, y: Axis, size: float = 1) -> Path:
         """The mark in a square plot whose sides are `size` long."""
         vertices = size * np.column_stack([x.fraction(self.x), y.fraction(self.y)])
-        present = ~np.isnan(vertices).any(axis=1)
+        present = ~np.isnan(vertices[:, 0] + vertices[:, 1])
         follows = np.concatenate([[False], present[:-1]])[: len(present)]
         codes = np.where(follows, Path.LINETO, Path.MOVETO)
         return Path(vertices[present], codes[present])

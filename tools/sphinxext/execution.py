@@ -1,41 +1,60 @@
-"""When and how the build runs the notebooks."""
+"""Running the notebooks side by side, ahead of Sphinx, which reads them in turn."""
 
 import hashlib
 import os
-import sys
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
+import nbformat
+from nbclient.exceptions import CellExecutionError
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
+from sphinx.errors import SphinxError
 
 import brc
-from brc.viz.style import STATIC_VARIABLE
+from tools import kernel, pages
+
+_running: dict[str, Future[str]] = {}
 
 
 def _fingerprint() -> str:
     """Sphinx reruns only edited pages, unless a setting such as this one changes."""
     digest = hashlib.sha256()
-    for folder in (Path(brc.__file__).parent, Path(__file__).parent):
-        for path in sorted(folder.rglob("*")):
-            if path.suffix in (".py", ".csv", ".toml", ".json"):
-                digest.update(path.read_bytes())
+    for path in sorted(Path(brc.__file__).parent.rglob("*")):
+        if path.suffix in (".py", ".csv", ".toml"):
+            digest.update(path.read_bytes())
     return digest.hexdigest()
 
 
-def _share_out(app: Sphinx, _env: BuildEnvironment, names: list[str]) -> None:
-    # Sphinx gives each worker a run of neighbours, and the slow pages are neighbours.
-    names[:] = [name for i in range(app.parallel) for name in names[i :: app.parallel]]
+def _executed(page: Path) -> str:
+    notebook = pages.read(page)
+    if any(cell.cell_type == "code" for cell in notebook.cells):
+        kernel.run(notebook, page.parent, static=True)
+    notebook.metadata["mystnb"] = {"execution_mode": "off"}  # once is enough
+    return str(nbformat.writes(notebook))
 
 
-def _declare_numbering_safe(app: Sphinx) -> None:
-    # It does not say so itself, but it only numbers pages that have all been read.
-    app.extensions["sphinx_multitoc_numbering"].parallel_read_safe = True
+def _start(_app: Sphinx, env: BuildEnvironment, names: list[str]) -> None:
+    pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
+    for name in names:
+        page = Path(env.doc2path(name))
+        if page.suffix == ".ipynb":
+            _running[name] = pool.submit(_executed, page)
+    pool.shutdown(wait=False)
+
+
+def _collect(_app: Sphinx, name: str, source: list[str]) -> None:
+    if name not in _running:
+        return
+    try:
+        source[0] = _running.pop(name).result()
+    except CellExecutionError as error:
+        for waiting in _running.values():
+            waiting.cancel()
+        raise SphinxError(f"a cell of {name} failed.\n{error}") from None
 
 
 def setup(app: Sphinx) -> None:
-    os.environ[STATIC_VARIABLE] = "1"
     app.add_config_value("brc_fingerprint", _fingerprint(), "env")
-    # Jupyter Book has no option for this. Sphinx forks, which is safe on Linux only.
-    app.parallel = min(4, os.cpu_count() or 1) if sys.platform == "linux" else 1
-    app.connect("env-before-read-docs", _share_out)
-    app.connect("builder-inited", _declare_numbering_safe)
+    app.connect("env-before-read-docs", _start)
+    app.connect("source-read", _collect)

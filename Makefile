@@ -1,0 +1,58 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Notebooks run side by side, so each keeps to one thread.
+export OPENBLAS_NUM_THREADS := 1
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+BUILD := $(BIN)/jupyter-book build --warningiserror --nitpick --keep-going .
+
+.PHONY: book test lint lab refresh pdf handouts bench accuracy clean
+
+book: .venv/book.ok
+	$(BUILD)
+
+test: .venv/test.ok book
+	$(BIN)/pytest --nbval --numprocesses auto --maxprocesses 4 --dist loadscope
+
+lint: .venv/test.ok
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+lab: .venv/book.ok
+	$(BIN)/jupyter lab book
+
+# make refresh PAGE=book/05-lindley.ipynb, or every page without PAGE
+refresh: .venv/book.ok
+	$(BIN)/python -m tools.refresh $(PAGE)
+
+pdf: .venv/book.ok
+	$(BIN)/python -m tools.pdf
+
+handouts: .venv/book.ok
+	$(BIN)/python -m tools.handouts
+
+bench: .venv/bench.ok book
+	$(BIN)/python -m benchmarks.peers
+	$(BIN)/python -m benchmarks.data_tests
+	$(BIN)/python -m benchmarks.explorers
+
+accuracy: .venv/test.ok
+	$(BIN)/python -m benchmarks.accuracy
+
+clean:
+	rm -rf _build
+
+.venv/book.ok: pyproject.toml requirements.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("The book needs Python 3.11 or later: try make PYTHON=python3.12")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r requirements.txt
+	touch $@
+
+.venv/test.ok: .venv/book.ok
+	$(BIN)/pip install --quiet -e '.[book,test]'
+	touch $@
+
+.venv/bench.ok: .venv/test.ok
+	$(BIN)/pip install --quiet -e '.[book,test,bench]'
+	touch $@

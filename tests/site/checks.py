@@ -1,0 +1,48 @@
+"""What must hold of any page, on any device."""
+
+from axe_playwright_python.sync_playwright import Axe
+
+UNFOLD = """() => {
+  const all = (selector) => document.querySelectorAll(`.bd-article ${selector}`);
+  all("details").forEach((details) => (details.open = true));
+  all(".toggle-hidden .toggle-button").forEach((button) => button.click());
+  all(".option:first-child input").forEach((option) => option.click());
+}"""
+
+# Each control must change the picture or the sentence, at some place on its track.
+DEAD_CONTROLS = """() =>
+  [...document.querySelectorAll(".brc-explorer :is(input, select)")]
+  .filter((control) => {
+    const explorer = control.closest(".brc-explorer"), start = control.value;
+    const seen = new Set();
+    for (const value of [0, 1, control.max ?? control.length - 1, start]) {
+      control.value = value;
+      control.dispatchEvent(new Event("input", { bubbles: true }));
+      seen.add(explorer.querySelector(".brc-marks").innerHTML
+        + explorer.querySelector("output").textContent);
+    }
+    return seen.size < 2;
+  }).map((control) => control.parentElement.textContent)"""
+
+
+def axe_violations(page):
+    found = Axe().run(page, ".bd-article", {"resultTypes": ["violations"]})
+    return [
+        f"{rule['id']}: {node['html'][:150]} {node['failureSummary'][-200:]}"
+        for rule in found.response["violations"]
+        if rule["impact"] in ("serious", "critical")
+        for node in rule["nodes"][:3]
+    ]
+
+
+def check_page(visitor, path):
+    page = visitor.open(path)
+    page.evaluate(UNFOLD)
+    untypeset = page.locator(".math:not(:has(mjx-container)), mjx-merror")
+    assert untypeset.all_text_contents() == []
+    # MathJax shows a command that it does not know in red, and logs nothing.
+    assert page.locator('mjx-assistive-mml [mathcolor="red"]').all_text_contents() == []
+    assert page.evaluate(DEAD_CONTROLS) == []
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert axe_violations(page) == []
+    assert visitor.faults == []

@@ -1,0 +1,95 @@
+"""What changes when the book is typeset with LaTeX."""
+
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.application import Sphinx
+from sphinx.config import Config
+from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx_exercise.nodes import solution_node
+
+from tools import pages
+
+_FILES = [
+    Path(__file__).with_name("bookstyle.sty"),
+    *Path(mpl.get_data_path()).glob("fonts/ttf/DejaVuSansMono*.ttf"),
+]
+
+
+def _latex(code: str) -> Any:
+    return nodes.raw("", code, format="latex")
+
+
+class ForPaper(SphinxPostTransform):
+    default_priority = 400
+    formats = ("latex",)
+
+    def run(self, **_options: Any) -> None:
+        self._drop_folded_code()
+        self._make_preface()
+        self._start_appendices()
+        self._unbox_proofs()
+        self._gather_solutions()
+        for figure in self.document.findall(nodes.figure):
+            for image in figure.findall(nodes.image):
+                image["width"] = "82%"
+
+    def _drop_folded_code(self) -> None:
+        for cell in list(self.document.findall(nodes.container)):
+            if "tag_hide-input" in cell["classes"]:
+                cell[:] = [c for c in cell if "cell_input" not in c["classes"]]
+
+    def _unbox_proofs(self) -> None:
+        for proof in list(self.document.findall(nodes.admonition)):
+            if proof["classes"][:2] == ["proof", "proof"]:
+                opening = proof.next_node(nodes.Text)
+                rest = nodes.Text(opening.removeprefix("Proof."))
+                opening.parent.replace(opening, [nodes.emphasis("", "Proof."), rest])
+                proof.parent.replace(proof, [*proof, _latex(r"\hfill$\square$")])
+
+    def _gather_solutions(self) -> None:
+        """Paper cannot fold a solution away, so they follow the last exercise."""
+        gathered = set()
+        for solution in list(self.document.findall(solution_node)):
+            section = solution.parent
+            section.remove(solution)
+            if id(section) not in gathered:
+                gathered.add(id(section))
+                section += nodes.rubric("", "Solutions")
+            section += solution
+
+    def _make_preface(self) -> None:
+        """LaTeX would take the front page's sections for chapters, and number them."""
+        front = self.document.next_node(nodes.section)
+        front.insert(1, _latex(r"\preface"))
+        for section in [s for s in front.children if isinstance(s, nodes.section)]:
+            title, *body = section.children
+            section.replace_self([_latex(rf"\section*{{{title.astext()}}}"), *body])
+
+    def _start_appendices(self) -> None:
+        for start in self.document.findall(addnodes.start_of_file):
+            if not pages.chapter_number(Path(start["docname"])):
+                start.insert(0, _latex(r"\appendix"))
+                return
+
+
+def _configure(_app: Sphinx, config: Config) -> None:
+    config.latex_additional_files = [str(path) for path in _FILES]
+    config.latex_elements = {
+        "papersize": "a4paper",
+        "pointsize": "11pt",
+        "extraclassoptions": "oneside",
+        "fncychap": "",
+        "fontpkg": "",
+        "releasename": "",
+        "figure_align": "!htb",
+        "preamble": r"\usepackage{bookstyle}",
+    }
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("config-inited", _configure)
+    app.add_post_transform(ForPaper)
