@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from brc import _checks
 from brc._checks import Floats
@@ -19,7 +20,7 @@ NanPolicy: TypeAlias = Literal["raise", "omit"]
 # Sums and differences of a few values up to this size cannot overflow.
 LARGEST = 1e300
 EPS = float(np.finfo(float).eps)
-_SHORT_TYPES = ("float16", "float32")
+_SHORT_EPS = float(np.finfo(np.float32).eps)
 
 
 def sample(
@@ -177,18 +178,26 @@ def size(x: Floats) -> float:
     return float(max(x.max(), -x.min()))
 
 
-def precision(given: object, checked: Floats) -> Floats:
-    """The relative spacing of the numbers in a sample, or in each column of a table.
+def precision(given: object) -> float:
+    """The relative spacing of float32 if the input is that short, or else float64's."""
+    return _SHORT_EPS if _is_short(given).any() else EPS
 
-    It is float32's where the user gave so short a type, unless the numbers are whole:
-    years and counts carry no rounding error.
+
+def column_precision(given: object, checked: Floats) -> Floats:
+    """The `precision` of a sample, or of each column of a table.
+
+    Whole numbers, such as years and counts, carry no rounding error in any type.
     """
-    dtypes = np.ravel(getattr(given, "dtypes", getattr(given, "dtype", "")))
-    short = np.array([str(dtype).lower() in _SHORT_TYPES for dtype in dtypes], bool)
+    short = _is_short(given)
     if short.any():
         short = short & (checked != np.round(checked)).any(axis=0)
-    spacing = np.where(short, np.finfo(np.float32).eps, EPS)
-    return spacing * np.ones(checked.shape[1:])
+    return np.where(short, _SHORT_EPS, EPS) * np.ones(checked.shape[1:])
+
+
+def _is_short(given: object) -> NDArray[np.bool_]:
+    """One answer for each column of a data frame, and one for anything else."""
+    dtypes = np.ravel(getattr(given, "dtypes", getattr(given, "dtype", "")))
+    return np.array([str(x).lower() in ("float16", "float32") for x in dtypes], bool)
 
 
 def require_spread(name: str, spread: float, rounding: float) -> None:

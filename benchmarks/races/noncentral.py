@@ -1,6 +1,6 @@
 """The linear and multivariate normal statistics, against SciPy's t test and quad."""
 
-from math import exp, log1p, sqrt
+from math import exp, expm1, log1p, sqrt
 
 import numpy as np
 from scipy import integrate, special, stats
@@ -9,18 +9,14 @@ from benchmarks.races import Race
 from brc.models import linear, multinormal
 
 
-def mean_by_quad(function, weight, peak, width):
-    """The mean of `function` under an unnormalised density of a positive variable."""
+def area(function, peak, width):
+    """An integral over the root of the noncentrality. quad is told where to look."""
     limits = max(0, peak - 8 * width), peak + 8 * width
-    mass, moment = (
-        integrate.quad(integrand, *limits, epsabs=0, epsrel=1e-8)[0]
-        for integrand in (weight, lambda x: weight(x) * function(x))
-    )
-    return moment / mass
+    return integrate.quad(function, *limits, epsabs=0, epsrel=1e-8)[0]
 
 
-def linear_by_quad(f, q, df):
-    """Over the root of the noncentrality, with what F's density has of it."""
+def linear_weight(f, q, df):
+    """The unnormalised posterior of that root, with its peak and width."""
     n, explained = q + df + 1, q * f / (q * f + df)
 
     def weight(rho):
@@ -28,20 +24,41 @@ def linear_by_quad(f, q, df):
         kummer = special.hyp1f1((q + df) / 2, q / 2, explained * half)
         return exp(-half) * kummer / sqrt(1 + half / n)
 
-    def delta(rho):
-        return n / 2 * log1p(rho * rho / n)
-
-    return mean_by_quad(delta, weight, sqrt(q * f), sqrt(1 + q * f / df))
+    return weight, sqrt(q * f), sqrt(1 + q * f / df)
 
 
-def multinormal_by_quad(z2, k):
-    """Eq. 42 of Bernardo and Rueda, over the root of the noncentrality."""
+def multinormal_weight(z2, k):
+    """The same for a known covariance: eq. 42 of Bernardo and Rueda."""
     z, order = sqrt(z2), k / 2 - 1
 
     def weight(rho):
         return exp(-((rho - z) ** 2) / 2) * special.ive(order, rho * z) / rho**order
 
-    return mean_by_quad(lambda rho: rho * rho / 2, weight, sqrt(max(z2 - k, 0)), 1.5)
+    return weight, sqrt(max(z2 - k, 0)), 1.5
+
+
+def linear_by_quad(f, q, df):
+    n, (weight, *span) = q + df + 1, linear_weight(f, q, df)
+    moment = area(lambda rho: weight(rho) * log1p(rho * rho / n), *span)
+    return n / 2 * moment / area(weight, *span)
+
+
+def multinormal_by_quad(z2, k):
+    weight, *span = multinormal_weight(z2, k)
+    return area(lambda rho: weight(rho) * rho * rho, *span) / area(weight, *span) / 2
+
+
+def linear_density_by_quad(f, q, df):
+    """At a discrepancy of 2."""
+    n, (weight, *span) = q + df + 1, linear_weight(f, q, df)
+    rho = sqrt(n * expm1(4 / n))
+    return weight(rho) * exp(4 / n) / rho / area(weight, *span)
+
+
+def multinormal_density_by_quad(z2, k):
+    """At a discrepancy of 2."""
+    weight, *span = multinormal_weight(z2, k)
+    return weight(2) / 2 / area(weight, *span)
 
 
 def samples_of_30(rng, size):
@@ -82,6 +99,22 @@ RACES = [
         distances,
         multinormal.statistic,
         multinormal_by_quad,
+        agreement=1e-8,
+    ),
+    Race(
+        "linear.posterior",
+        "`quad`",
+        f_statistics,
+        lambda f, q, df: linear.posterior(2, f, q, df, q + df + 1),
+        linear_density_by_quad,
+        agreement=1e-8,
+    ),
+    Race(
+        "multinormal.posterior",
+        "`quad`",
+        distances,
+        lambda z2, k: multinormal.posterior(2, z2, k),
+        multinormal_density_by_quad,
         agreement=1e-8,
     ),
 ]

@@ -26,7 +26,7 @@ def factorise(cov: ArrayLike) -> tuple[Floats, Floats]:
     _checks.require("cov", matrix, abs(matrix) / 2 <= bounds, allowed)
     correlation = matrix / bounds
     asymmetry = abs(correlation - correlation.T)
-    if asymmetry.max() > _samples.precision(cov, matrix).max() ** 0.75:
+    if asymmetry.max() > _samples.precision(cov) ** 0.75:
         i, j = divmod(int(asymmetry.argmax()), len(matrix))
         raise ValueError(
             f"cov must be symmetric, got {matrix[i, j]:.15g} at [{i}, {j}] "

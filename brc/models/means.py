@@ -92,7 +92,7 @@ def paired_t_test(
     pairs, dropped = _samples.matched({"x": x, "y": y}, {}, nan_policy, minimum=2)
     sample = _samples.moments(pairs[0] - pairs[1])
     rounding = sum(
-        _samples.precision(given, values).item() * _samples.size(values)
+        _samples.column_precision(given, values).item() * _samples.size(values)
         for given, values in zip((x, y), pairs, strict=True)
     )
     _samples.require_spread("the differences x - y", sample.spread, rounding)

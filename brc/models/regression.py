@@ -61,7 +61,7 @@ def regression_test(
     designs = {"full": full, "restricted": restricted}
     arrays, dropped = _samples.matched({"y": y}, designs, nan_policy, minimum=2)
     of_y, of_full, of_restricted = map(
-        _samples.precision, (y, full, restricted), arrays
+        _samples.column_precision, (y, full, restricted), arrays
     )
     response = _least_squares.Columns.of(arrays[0][:, None], of_y)
     large = _least_squares.Columns.of(arrays[1], of_full)

@@ -24,7 +24,7 @@ __all__ = [
 # two, mean / trials is exact.
 _POISSON_TRIALS: Any = np.float64(2.0**200)
 # A tail that equals alpha but for rounding, such as 1/32, counts as equal.
-_TIE = 1 + 1e-13
+_TIE = 1e-13
 
 
 class RandomisedTest(NamedTuple):
@@ -199,7 +199,8 @@ def _critical(n: Floats, p0: Floats, alpha: Floats, side: Floats) -> Floats:
     def within_level(
         signed: Floats, n: Floats, p0: Floats, alpha: Floats, side: Floats
     ) -> NDArray[np.bool_]:
-        return tail_and_mass(abs(signed), n, p0, side)[0] <= alpha * _TIE
+        tail, _ = tail_and_mass(abs(signed), n, p0, side)
+        return tail <= alpha + _TIE * alpha * (1 - alpha)
 
     z = -special.ndtri(alpha)
     skew = (z * z - 1) * (1 - 2 * p0) / 6

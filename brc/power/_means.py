@@ -97,7 +97,8 @@ def student(
     _checks.option("groups", groups, (1, 2))
     _checks.broadcastable(effect=effect, n=n, alpha=tail)
     kernel = partial(_t_power, int(groups), two_sided)
-    return _checks.answer(in_chunks(kernel, n, effect, tail, nodes=NODES))
+    power = in_chunks(kernel, n, effect, tail, nodes=NODES)
+    return _checks.answer(np.minimum(power, 1))
 
 
 def sample_size(

@@ -77,6 +77,19 @@ def multinormal_posterior(delta, z2, k):
     return mp.exp(-delta) * hyp0f1 / mp.sqrt(mp.pi * delta) / hyp1f1(0.5, b)(x)
 
 
+@mp.workdps(DIGITS)
+def multinormal_discrepancy(mean, mean0, cov, n):
+    departure = mp.matrix(mean) - mp.matrix(mean0)
+    return n * (departure.T * mp.lu_solve(mp.matrix(cov), departure))[0] / 2
+
+
+@mp.workdps(350)
+def linear_discrepancy(lam, n):
+    """n KL(N(sqrt(lam), 1) || N(0, v)), at the v = 1 + lam that makes it least."""
+    variance = 1 + mp.mpf(lam)
+    return n * (mp.log(variance) + (1 + mp.mpf(lam)) / variance - 1) / 2
+
+
 def linear_weight(f, q, df, n):
     """The unnormalised posterior density of rho = sqrt(n λ).
 

@@ -33,6 +33,19 @@ def discrepancy(p1, p2, n1, n2):
     return min(directions(first, second, n1, n2))
 
 
+@mp.workdps(40)
+def fisher_pvalue(r1, n1, r2, n2):
+    """The sum over every table with these margins that is no likelier."""
+    total = r1 + r2
+
+    def ways(k):
+        return mp.binomial(n1, k) * mp.binomial(n2, total - k)
+
+    tables = map(ways, range(max(0, total - n2), min(total, n1) + 1))
+    observed = ways(r1) * (1 + mp.mpf("1e-30"))
+    return sum(x for x in tables if x <= observed) / mp.binomial(n1 + n2, total)
+
+
 def bisect(is_before, start, end):
     for _ in range(18):
         middle = (start + end) / 2

@@ -31,6 +31,9 @@ RESULTS = [
     brc.exponential_test([2.0**600], null=2.0**601),
     brc.uniform_test([2.0**-600], null=1),
     brc.z_test([1e20], sigma=1e-9, null=1e20),
+    brc.t_test([2.0**600, 2.0**601]),
+    brc.pooled_t_test([1, 2, 4], [1e9]),
+    brc.regression_test([1, 2, 4], [1, 2, 3], None),
 ]
 
 
@@ -184,11 +187,11 @@ def test_result_and_input_leave_each_other_alone(test):
     assert str(result) == str(test([1, 2, 4], 5))
 
 
-def test_printing_a_result_does_not_load_matplotlib():
+def test_printing_a_result_loads_only_numpy_and_scipy():
     code = "import brc, sys; str(brc.binomial_test(2, 10)); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "brc.results" in loaded
-    assert "matplotlib" not in loaded
+    assert not {"matplotlib", "ipywidgets", "IPython", "pandas"} & set(loaded)
 
 
 def test_plot_shows_the_curve_and_its_landmarks():

@@ -1,5 +1,7 @@
 import math
 
+import numpy as np
+
 from brc.models import linear, multinormal
 from tests.oracles import noncentral as oracle
 from tests.sweeps import Sweep, log_uniform
@@ -28,6 +30,13 @@ def draw_multinormal_posterior(rng):
     return distance**2 / 2, z2, k
 
 
+def draw_means(rng):
+    k = int(rng.integers(1, 7))
+    sigmas, shape = 10 ** rng.uniform(-9, 9, k), rng.normal(size=(k, k + 1))
+    cov = np.outer(sigmas, sigmas) * (shape @ shape.T)
+    return *(sigmas * rng.normal(size=(2, k))).tolist(), cov.tolist(), whole(rng, 1e12)
+
+
 def draw_linear(rng, largest=1e40):
     q, df = whole(rng, 1e5), whole(rng, 1e12)
     others = int(rng.choice([0, 1, log_uniform(rng, 1, 9e12)]))
@@ -41,6 +50,12 @@ def draw_linear_posterior(rng):
 
 
 SWEEPS = [
+    Sweep(
+        "multinormal.discrepancy",
+        multinormal.discrepancy,
+        oracle.multinormal_discrepancy,
+        draw_means,
+    ),
     Sweep(
         "multinormal.statistic",
         multinormal.statistic,
@@ -71,6 +86,13 @@ SWEEPS = [
         ),
         corners=((5, 1), (8.32, 9414), (1e12, 10**5)),
         points=3,
+    ),
+    Sweep(
+        "linear.discrepancy",
+        linear.discrepancy,
+        oracle.linear_discrepancy,
+        lambda rng: (log_uniform(rng, 1e-100, 1e100), whole(rng, 1e12)),
+        corners=((0, 1), (1e308, 10**12)),
     ),
     Sweep(
         "linear.statistic",
