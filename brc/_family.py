@@ -14,8 +14,10 @@ from brc.divergence._integrate import divergences
 
 Family: TypeAlias = Callable[[Any], Any]
 
+# Far above rounding, yet small enough to be nearly quadratic in the step.
+SMALL_DIVERGENCE = 1e-5
 _VALUES_PER_CHUNK = 2**16
-_MAX_CLIMB = 3000
+_MAX_CLIMB = 2000
 _NOWHERE = Frozen(stats.norm, np.full(2, np.nan), np.empty((2, 0)))
 
 
@@ -69,11 +71,13 @@ def _all_at_once(family: Family, theta: Floats) -> Frozen | None:
     return frozen if frozen.shape == theta.shape else None
 
 
-def information_across(family: Family, theta: Floats, step: Floats) -> Floats:
-    """Fisher's information, as the divergence between theta - step and theta + step.
+def divergence_across(
+    family: Family, theta: Floats, step: Floats
+) -> tuple[Floats, Floats]:
+    """The distance from theta - step to theta + step, and the divergence across it.
 
-    The two directions add up to the information times the squared distance, in the
-    limit of a small step. The result is NaN where either distribution does not exist.
+    That is the sum of both directions, which for a small step is Fisher's information
+    times the squared distance. It is NaN where it can't be computed.
     """
     step = (abs(theta) + step) - abs(theta)  # so that both neighbours are exact
     both = members(family, np.concatenate([theta - step, theta + step]))
@@ -82,8 +86,33 @@ def information_across(family: Family, theta: Floats, step: Floats) -> Floats:
     below, above = below[valid], above[valid]
     require_one_support(below, above)
     total = np.full(len(theta), np.nan)
-    total[valid] = divergences(below, above, 1e-8).value.sum(axis=0)
-    return total / (2 * step) / (2 * step)
+    value, error, _ = divergences(below, above, 1e-8)
+    total[valid] = np.where(error < np.inf, value, np.nan).sum(axis=0)
+    return 2 * step, total
+
+
+def small_step(family: Family, theta: Floats) -> Floats:
+    """A step that changes the distribution a little, whatever the units of theta.
+
+    Near an edge of the parameter's range it is about the longest step that fits.
+    """
+    short, long = np.maximum(np.spacing(abs(theta)), 1e-300), np.full(len(theta), 1e300)
+    step = np.maximum(np.where(theta == 0, 1, abs(theta)) / 256, short)
+    todo = np.arange(len(theta))
+    while len(todo):
+        h = step[todo]
+        _, across = divergence_across(family, theta[todo], h)
+        too_short = across < SMALL_DIVERGENCE
+        short[todo[too_short]], long[todo[~too_short]] = h[too_short], h[~too_short]
+        low, high = short[todo], long[todo]
+        guess = h * np.sqrt(SMALL_DIVERGENCE / across)
+        guess = np.where(across == 0, h * 1e8, guess)
+        settled = abs(np.log(guess / h)) < 1
+        halfway = np.sqrt(low) * np.sqrt(high)
+        following = np.where((guess > 2 * low) & (guess < high / 2), guess, halfway)
+        step[todo] = np.select([settled, high < 8 * low], [h, low], following)
+        todo = todo[~settled & (high >= 8 * low)]
+    return step
 
 
 def require_one_support(p: Batch, q: Batch) -> None:
@@ -109,24 +138,25 @@ def log_likelihood(batch: Batch, values: Floats, counts: Floats) -> Floats:
 
 def summit(
     height: Callable[[Floats], Floats], start: float, step: float, flat: float
-) -> tuple[float, float]:
-    """Climb from `start` until the ground is level to within `flat`: place and height.
+) -> tuple[float, float, float]:
+    """Climb from `start` until the ground is level to within `flat`.
 
+    Returns the place, its height (infinite if the climb has no end) and the last step.
     It compares heights and takes no slopes, so the top may be a corner or a cliff.
     """
     place, top = start, float(height(np.array([start]))[0])
     has_fallen = False
     for _ in range(_MAX_CLIMB):
         sides = np.array([place - step, place + step])
-        rise = height(sides) - top
-        if rise.max() > flat:
-            place, top, step = sides[rise.argmax()], top + rise.max(), 2 * step
-        elif rise.min() < -flat and (sides != place).all():
-            if rise.min() == -np.inf and rise.max() > -flat and has_fallen:
-                break
-            step, has_fallen = step / 4, True
+        heights = height(sides)
+        solid = heights[heights > -np.inf]
+        if heights.max() > top + flat:
+            place, top, step = sides[heights.argmax()], heights.max(), 2 * step
+        elif not len(solid) or solid.min() < top - flat:
+            # Not a power of 2, lest a step land level on the far side of the peak.
+            step, has_fallen = 0.27 * step, True
         elif has_fallen or step > 1e290:
-            break
+            return float(place), float(top), step
         else:
-            step *= 16
-    return float(place), float(top)
+            step *= 15
+    return float(place), np.inf, step

@@ -15,8 +15,6 @@ from brc.divergence._integrate import quietly
 
 __all__ = ["fisher", "more_informative", "relative_likelihood"]
 
-# The divergence across a first step: far above rounding, yet nearly quadratic.
-_FIRST_DIVERGENCE = 1e-5
 _HALVINGS = 40
 _ACCURACY = 1e-8
 # Relative likelihoods that differ by less than this are equal.
@@ -66,7 +64,7 @@ def fisher(family: Family, theta: ArrayLike) -> Answer:
         return np.empty(theta.shape)
     with quietly():
         _family.checked_members(family, "theta", values)
-        found, error = _limit(family, values, _first_step(family, values))
+        found, error = _limit(family, values, _family.small_step(family, values))
     allowed = (
         "a value strictly inside the parameter's range, where the model changes "
         "smoothly and its information is finite and above 0"
@@ -132,7 +130,7 @@ def relative_likelihood(
             raise ValueError("x must be possible under at least one value of theta")
         start = values[logs.argmax()]
         flat = 1e-14 * (1 + len(sample))
-        best, top = _family.summit(height, start, abs(start) / 16 or 1, flat)
+        best, top, _ = _family.summit(height, start, abs(start) / 16 or 1, flat)
         beside = height(np.nextafter(best, [-np.inf, np.inf])).max()
     if not top - beside < 0.1:  # the climb ran out of floats, not out of slope
         raise ValueError("x must have a bounded likelihood, but it grows without limit")
@@ -182,30 +180,6 @@ def more_informative(r1: ArrayLike, r2: ArrayLike) -> bool:
     return bool((first <= second + tie).all() and (first < second - tie).any())
 
 
-def _first_step(family: Family, theta: Floats) -> Floats:
-    """A step that changes the distribution a little, whatever the units of theta.
-
-    Near an edge of the parameter's range it is about the longest step that fits.
-    """
-    short, long = np.maximum(np.spacing(abs(theta)), 1e-300), np.full(len(theta), 1e300)
-    step = np.maximum(np.where(theta == 0, 1, abs(theta)) / 256, short)
-    todo = np.arange(len(theta))
-    while len(todo):
-        h = step[todo]
-        across = _family.information_across(family, theta[todo], h) * h * h * 4
-        too_short = across < _FIRST_DIVERGENCE
-        short[todo[too_short]], long[todo[~too_short]] = h[too_short], h[~too_short]
-        low, high = short[todo], long[todo]
-        guess = h * np.sqrt(_FIRST_DIVERGENCE / across)
-        guess = np.where(across == 0, h * 1e8, guess)
-        settled = abs(np.log(guess / h)) < 1
-        halfway = np.sqrt(low) * np.sqrt(high)
-        following = np.where((guess > 2 * low) & (guess < high / 2), guess, halfway)
-        step[todo] = np.select([settled, high < 8 * low], [h, low], following)
-        todo = todo[~settled & (high >= 8 * low)]
-    return step
-
-
 def _limit(family: Family, theta: Floats, step: Floats) -> tuple[Floats, Floats]:
     """Halve the step and extrapolate to 0: the information and its relative error."""
     best, error = np.full(len(theta), np.nan), np.full(len(theta), np.inf)
@@ -213,8 +187,8 @@ def _limit(family: Family, theta: Floats, step: Floats) -> tuple[Floats, Floats]
     recent = np.full((4, len(theta)), np.nan)
     todo = np.arange(len(theta))
     for _ in range(_HALVINGS):
-        latest = _family.information_across(family, theta[todo], step[todo])
-        recent[:, todo] = [*recent[1:, todo], latest]
+        distance, across = _family.divergence_across(family, theta[todo], step[todo])
+        recent[:, todo] = [*recent[1:, todo], across / distance / distance]
         # The error is of order h², or of order h at a corner like the Laplace's.
         before, now = (recent[:-2] - 6 * recent[1:-1] + 8 * recent[2:]) / 3
         change = abs(now - before) / abs(now)

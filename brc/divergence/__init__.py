@@ -118,9 +118,10 @@ def _of_distributions(arguments: dict[str, Any]) -> Divergences:
     frozen = {name: read(name, value) for name, value in arguments.items()}
     batches = {name: gather([one]) for name, one in frozen.items()}
     for name, batch in batches.items():
-        if np.isnan(batch.low).any():
+        if not batch.valid.all():
+            family = batch.generator.name
             raise ValueError(
-                f"{name} has parameters that stats.{batch.generator.name} does not allow"
+                f"{name} has parameters that stats.{family} does not allow"
             )
     p, q = batches.values()
     if p.discrete != q.discrete:
@@ -136,7 +137,7 @@ def _of_distributions(arguments: dict[str, Any]) -> Divergences:
     i, j = np.broadcast_arrays(
         *(np.arange(math.prod(one.shape)).reshape(one.shape) for one in frozen.values())
     )
-    found = divergences(p[i.ravel()], q[j.ravel()], _ACCURACY / 50)
+    found = divergences(p[i.ravel()], q[j.ravel()], _ACCURACY / 200)
     return Divergences(*(part.reshape(2, *i.shape) for part in found))
 
 

@@ -10,7 +10,7 @@ from scipy import stats
 
 from brc import _checks
 from brc._checks import Floats
-from brc.divergence._log_densities import LOG_DENSITIES
+from brc.divergence._log_densities import LOG_DENSITIES, ON_ONE_TURN
 
 Indices: TypeAlias = NDArray[np.intp]
 
@@ -72,9 +72,8 @@ class Batch:
     def standard_log_density(self, z: Floats) -> Floats:
         """The same, at points given in standard units."""
         if self.tabulated:
-            columns = zip(self.points.T, self.masses.T, strict=True)
-            mass = sum(mass[:, None] * (z == at[:, None]) for at, mass in columns)
-            return np.log(mass)
+            rows = zip(z, self.points, self.masses, strict=True)
+            return np.log([np.interp(k, at, p) * np.isin(k, at) for k, at, p in rows])
         shapes = self.shapes.T[..., None]
         if careful := LOG_DENSITIES.get(type(self.generator)):
             inside = (z >= self.low[:, None]) & (z <= self.high[:, None])
@@ -139,6 +138,10 @@ def read(name: str, value: Any) -> Frozen:
         table = np.array([counts, generator.pmf(counts, chances)])
     elif type(generator) is type(stats.bernoulli):
         generator, parameters = stats.binom, {"n": np.ones(()), **parameters}
+    elif type(generator) is type(stats.vonmises):
+        kappa, loc, scale = parameters.values()
+        parameters = {"kappa": kappa, "mu": loc / scale, "loc": 0 * loc, "scale": scale}
+        generator = ON_ONE_TURN
     _checks.broadcastable(**parameters)
     stacked = np.stack(np.broadcast_arrays(*parameters.values()), axis=-1)
     return Frozen(generator, stacked, table)
@@ -161,6 +164,9 @@ def gather(distributions: Sequence[Frozen]) -> Batch:
         low, high = points.min(axis=1), points.max(axis=1)
     else:
         low, high = np.add(np.reshape(generator.support(*shapes.T), (2, -1)), 0.0 * loc)
+    if generator.name == "pearson3":  # SciPy gives its support as the whole line
+        (skew,) = shapes.T
+        low, high = np.where([skew > 0, skew < 0], -2 / skew, [low, high])
     valid = np.isfinite(loc) & (scale > 0) & (scale < np.inf) & (low <= high)
     low, high = np.where(valid, [low, high], np.nan)
     centre, spread = np.zeros(len(loc)), np.ones(len(loc))
@@ -179,4 +185,6 @@ def _bulk(generator: Any, shapes: Floats) -> tuple[Floats, Floats]:
         mean = generator.mean(*shapes.T)
         return np.where(np.isfinite(mean), np.round(mean), 0), np.ones(len(shapes))
     lower, median, upper = generator.ppf([[0.1], [0.5], [0.9]], *shapes.T)
-    return median, np.fmax(upper - lower, 1e-30)
+    # The quantiles of a very heavy tail can overflow, and say nothing of its peak.
+    median = np.clip(np.nan_to_num(median), -1e30, 1e30)
+    return median, np.fmin(np.fmax(upper - lower, 1e-30), 1e3 + abs(median))

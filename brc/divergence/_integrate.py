@@ -117,6 +117,7 @@ def _along_rays(p: Batch, q: Batch, tolerance: float) -> Divergences:
     total += inside
     value, lost = total[:2], abs(total[2:] - 1).sum(axis=0)
     error = error + inside_error[:2] + np.where(lost < 1e-5, lost * value, np.inf)
+    value[:, ~np.isfinite(lost)] = np.nan
     error[unknown | np.isnan(error)] = np.inf
 
     for direction, (true, approx) in enumerate([rays.views, rays.views[::-1]]):

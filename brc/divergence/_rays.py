@@ -24,9 +24,8 @@ class _View:
     members: Batch
     origin: Floats  # the anchor, in standard units
     covers: NDArray[np.bool_]  # whether the ray lies in the support
-    pole: (
-        Floats  # the density goes as distance**pole, if the anchor is an end but not 0
-    )
+    # At an end other than 0 the density goes as distance**pole. NaN if no power fits.
+    pole: Floats
 
 
 class Rays:
@@ -35,7 +34,12 @@ class Rays:
     def __init__(self, p: Batch, q: Batch) -> None:
         self.discrete = p.discrete
         ends = _ends(p, q)
-        anchors = np.sort(np.hstack([*ends, _landmarks(p), _landmarks(q)]))
+        unit = np.minimum(p.spread * p.scale, q.spread * q.scale)
+        marks = np.hstack([_landmarks(p), _landmarks(q)])
+        # An anchor just beside an end would only hide a pole there.
+        to_end = abs(marks[..., None] - np.hstack(ends)[:, None]).min(axis=-1)
+        marks[to_end < 1e-6 * unit[:, None]] = np.nan
+        anchors = np.sort(np.hstack([*ends, marks]))
         left, right = anchors[:, :-1], anchors[:, 1:]
         covered = [(left >= end[:, :1]) & (right <= end[:, 1:]) for end in ends]
         pair, gap = np.nonzero((left < right) & (covered[0] | covered[1]))
@@ -52,7 +56,7 @@ class Rays:
         self.pair: Indices = pair
         self.length: Floats = length[kept]
         self.sign: Floats = np.where(kept < len(left), 1.0, -1.0)
-        self.unit: Floats = np.minimum(p.spread * p.scale, q.spread * q.scale)[pair]
+        self.unit: Floats = unit[pair]
         self.views = [
             self._view(batch[pair], anchor, end[pair], covers[pair, gap])
             for batch, end, covers in zip((p, q), ends, covered, strict=True)
@@ -77,12 +81,15 @@ class Rays:
             origin = np.select([at_low, at_high], [members.low, members.high], origin)
             ray = np.flatnonzero((at_low | at_high) & (origin != 0) & covers)
             if len(ray):
-                step = (self.sign * np.spacing(abs(origin)))[ray, None] * [16, 256]
+                step = (self.sign * np.spacing(abs(origin)))[ray, None] * [
+                    16,
+                    256,
+                    4096,
+                ]
                 log = members[ray].standard_log_density(origin[ray, None] + step)
-                slope = (log[:, 1] - log[:, 0]) / np.log(16)
-                pole[ray] = np.where(
-                    np.isfinite(slope) & (abs(slope) > 1e-12), slope, 0
-                )
+                slope, further = np.diff(log).T / np.log(16)
+                slope[abs(slope) < 1e-12] = 0
+                pole[ray] = np.where(abs(slope - further) < 1, slope, np.nan)
         return _View(members, origin, covers, pole)
 
     def log_densities(self, ray: Indices, distance: Floats) -> Floats:
@@ -105,7 +112,8 @@ class Rays:
             z = origin + sign * np.maximum(wanted, closest)
             log = members.standard_log_density(z)
             if (pole := view.pole[ray, None]).any():
-                log += np.where(pole, pole * np.log(wanted / abs(z - origin)), 0)
+                along = np.where(pole, pole * np.log(wanted / abs(z - origin)), 0)
+                log += np.where(np.isnan(pole) & (wanted > 1e7 * closest), 0, along)
         if not members.exact_zeros:
             log[np.isinf(log)] = np.nan
         log[~view.covers[ray]] = -np.inf

@@ -16,6 +16,7 @@ from brc.divergence._rays import Rays
 
 # Differences between log densities that are smaller than this share are rounding.
 _NOISE = 1e-11
+_ROUNDING = 4e-15
 
 
 class Tails(NamedTuple):
@@ -32,7 +33,10 @@ def tails(rays: Rays, ray: Indices, ladder: Floats, outward: bool) -> Tails:
     end = ladder[:, -1]
     last, following, found = _last_known(rays, ray, ladder)
     if (last != end).any():
-        last, _, _ = _last_known(rays, ray, np.geomspace(last, following, 32, axis=1))
+        # The first rung of an outward ladder is the anchor itself.
+        first = np.log(np.where(last > 0, last, following / 1024))
+        finer = np.exp(np.linspace(first, np.log(following), 32, axis=1))
+        last = np.where(last == end, end, _last_known(rays, ray, finer)[0])
     cut = np.floor(last) if rays.discrete else last
     step = np.maximum(abs(np.log(cut / rays.unit[ray])) / 16, 0.25)[:, None]
     distance = cut[:, None] * np.exp(step * [3, 2, 1, 0] * (-1 if outward else 1))
@@ -42,12 +46,11 @@ def tails(rays: Rays, ray: Indices, ladder: Floats, outward: bool) -> Tails:
 
     a = -np.diff(log_mass[..., 1:]) / step
     rise = np.diff(ratio)
-    real = abs(rise) > _NOISE * abs(logs[..., 1:]).max(axis=0)
-    factor = rise[..., 1:] / rise[..., :-1]
-    g = (
-        np.where(real[..., 1:] & real[..., :-1] & (factor > 0), np.log(factor), 0)
-        / step
-    )
+    size = abs(logs[..., 1:]).max(axis=0)
+    real, factor = abs(rise) > _NOISE * size, rise[..., 1:] / rise[..., :-1]
+    curved = real[..., 1:] & real[..., :-1] & (factor > 0)
+    curved &= abs(np.diff(rise)) > _ROUNDING * size[..., 1:]
+    g = np.where(curved, np.log(factor), 0) / step
     slope = rise[..., 2:] / step / special.exprel(-g * step)
     mass = np.exp(log_mass[..., 3:]) / a
     twice = mass * (ratio[..., 3:] + slope / (a - g))
@@ -55,8 +58,8 @@ def tails(rays: Rays, ray: Indices, ladder: Floats, outward: bool) -> Tails:
     converges = (a > np.maximum(g, 0)).all(axis=-1)
     logarithmic = np.where(converges, twice[..., 1], 0)
     error = np.where(converges, 10 * abs(np.diff(twice)[..., 0]), np.inf)
-    size = log_mass[..., 3] + np.log1p(abs(ratio[..., 3]))
-    nothing = ~found | ~np.isfinite(ratio[..., 3]) | (size < -200)
+    log_rest = log_mass[..., 3] + np.log1p(abs(ratio[..., 3]))
+    nothing = ~found | ~np.isfinite(ratio[..., 3]) | (log_rest < -200)
     nothing |= (abs(ratio) < _NOISE * abs(logs)).all(axis=-1)
     logarithmic[nothing] = error[nothing] = 0
 
@@ -64,7 +67,7 @@ def tails(rays: Rays, ray: Indices, ladder: Floats, outward: bool) -> Tails:
     outrun = (ratio[..., 3] > 1e100) & (g[..., 1] > 1.2 * g[..., 0])
     outrun &= outward & (-at_end < (end / cut) ** 0.9)
     logarithmic[outrun | _diverges(a, g, ratio, step[:, 0])] = np.inf
-    mass = np.where((cut == end) & (mass[..., 1] > 0), mass[..., 1], 0)
+    mass = np.fmax(np.exp(at_end + np.log(end)) / a[..., 1], 0)
     return Tails(np.where(found, cut, end), logarithmic, error, mass)
 
 
