@@ -5,6 +5,7 @@ from brc.compare import Comparison, compare
 from brc.divergence import intrinsic_discrepancy, kl_divergence
 from brc.models.binomial import binomial_test
 from brc.models.exponential import exponential_test
+from brc.models.generic import model_test
 from brc.models.means import anova_test, paired_t_test, pooled_t_test, t_test
 from brc.models.multinormal import multinormal_test
 from brc.models.normal import z_test
@@ -26,6 +27,7 @@ __all__ = [
     "information",
     "intrinsic_discrepancy",
     "kl_divergence",
+    "model_test",
     "multinormal_test",
     "paired_t_test",
     "poisson_test",
