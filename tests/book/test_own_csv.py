@@ -12,20 +12,15 @@ import brc
 from tools import pages
 
 CELLS = pages.read(pages.BOOK / "11-your-data.ipynb").cells
+*RECIPE, LAST_CELL = [cell.source for cell in CELLS if "own-csv" in pages.tags(cell)]
 GAINS = [1.2, 2.4, -0.3, 4.0]
 NAN = float("nan")
-
-
-def tagged(tag):
-    sources = [cell.source for cell in CELLS if tag in pages.tags(cell)]
-    assert sources, f"no cell is tagged {tag}"
-    return "\n".join(sources)
 
 
 @pytest.fixture
 def notebook():
     names = {"brc": brc, "pd": pd, "textwrap": textwrap}
-    exec(tagged("own-csv-recipe"), names)
+    exec("\n".join(RECIPE), names)
     return names
 
 
@@ -44,7 +39,7 @@ def run(notebook, save):
     """The last cell, with nothing changed but the names of the file and the column."""
 
     def run_cell(content, column="gain"):
-        source = tagged("own-csv")
+        source = LAST_CELL
         for name in ["file", "column"]:
             source, changes = re.subn(rf"(?m)^{name} = .*$", "", source)
             assert changes == 1
