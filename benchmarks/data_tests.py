@@ -92,10 +92,9 @@ def printed_ms(test: Call, repeats: int = 5) -> float:
 
 
 def seconds_and_peak(call: Call) -> tuple[float, float]:
-    """The time, and then, since tracing slows it, the peak MB of a second run."""
-    elapsed = seconds(call)
+    """The time, which tracing adds a little to, and the peak memory in MB."""
     tracemalloc.start()
-    call()
+    elapsed = seconds(call)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     return elapsed, peak / 1e6

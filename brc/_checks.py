@@ -69,10 +69,15 @@ def _number(name: str, entry: object) -> float:
     raise TypeError(f"{name} must hold numbers, got a {type(entry).__name__}")
 
 
-def require(name: str, value: Floats, valid: Any, allowed: str) -> None:
-    """Raise for the first element of `value` at which `valid` is false."""
+def require(name: str, value: Floats, valid: Any, allowed: str, *limits: float) -> None:
+    """Raise for the first element of `value` at which `valid` is false.
+
+    Any `limits` fill the braces in `allowed`: formatting costs more than checking.
+    """
     if valid.all() if valid.ndim else valid:
         return
+    if limits:
+        allowed = allowed.format(*limits)
     culprit = np.broadcast_to(value, valid.shape)[~valid].flat[0]
     got = f"{culprit:.15g}"
     if np.isnan(culprit):
@@ -88,14 +93,14 @@ def finite(name: str, value: ArrayLike, limit: float = np.inf) -> Floats:
     if limit == np.inf:
         require(name, x, abs(x) < limit, "a finite number")
     else:
-        require(name, x, abs(x) <= limit, f"between {-limit:g} and {limit:g}")
+        require(name, x, abs(x) <= limit, "between {:g} and {:g}", -limit, limit)
     return x
 
 
 def between(name: str, value: ArrayLike, low: float, high: float) -> Floats:
     """A number in the closed interval from `low` to `high`."""
     x = floats(name, value)
-    require(name, x, (x >= low) & (x <= high), f"between {low:g} and {high:g}")
+    require(name, x, (x >= low) & (x <= high), "between {:g} and {:g}", low, high)
     return x
 
 
@@ -127,7 +132,7 @@ def probability(name: str, value: ArrayLike) -> Floats:
 def count(name: str, value: ArrayLike, low: int = 0, high: float = 1e12) -> Floats:
     x = floats(name, value)
     valid = (x >= low) & (x <= high) & (x == np.floor(x))
-    require(name, x, valid, f"a whole number from {low} to {high:g}")
+    require(name, x, valid, "a whole number from {} to {:g}", low, high)
     return x
 
 

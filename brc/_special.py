@@ -1,11 +1,20 @@
 """Elementary functions, arranged so that nothing cancels."""
 
+from typing import Any
+
 import numpy as np
 from scipy import special
 
 from brc._checks import Floats
 
 LOG_ROOT_2PI: float = np.log(2 * np.pi) / 2
+
+
+def choose(condition: Any, if_true: Floats, if_false: Floats) -> Floats:
+    """`np.where` for arguments of one shape, without its cost for a single number."""
+    if isinstance(condition, np.ndarray):
+        return np.where(condition, if_true, if_false)
+    return if_true if condition else if_false
 
 
 def deviance(x: Floats, mean: Floats, excess: Floats) -> Floats:
@@ -17,8 +26,8 @@ def deviance(x: Floats, mean: Floats, excess: Floats) -> Floats:
     v = excess / (x + mean)
     w = v * v
     # log(x / mean) = 2 artanh(v), and the first term of its series cancels.
-    series = excess * v + 2 * x * v * w * (1 / 3 + w * (1 / 5 + w * (1 / 7 + w / 9)))
-    return np.where(w < 1e-3, series, special.rel_entr(x, mean) - excess)[()]
+    series = v * (excess + x * w * (2 / 3 + w * (2 / 5 + w * (2 / 7 + w * (2 / 9)))))
+    return choose(w < 1e-3, series, special.rel_entr(x, mean) - excess)
 
 
 def stirling_remainder(x: Floats) -> Floats:
@@ -27,7 +36,7 @@ def stirling_remainder(x: Floats) -> Floats:
     w = inverse * inverse
     series = inverse * (1 / 12 - w * (1 / 360 - w * (1 / 1260 - w / 1680)))
     direct = special.gammaln(x) - (x - 0.5) * np.log(x) + x - LOG_ROOT_2PI
-    return np.where(x < 20, direct, series)[()]
+    return choose(x < 20, direct, series)
 
 
 def log_beta_density(p: Floats, a: Floats, b: Floats) -> Floats:
@@ -53,4 +62,4 @@ def log_ratio(a: Floats, b: Floats, excess: Floats) -> Floats:
     """
     gap, smaller = abs(excess), np.minimum(a, b)
     near = np.copysign(np.log1p(gap / np.maximum(smaller, gap)), excess)
-    return np.where(gap < smaller, near, np.log(a) - np.log(b))[()]
+    return choose(gap < smaller, near, np.log(a) - np.log(b))

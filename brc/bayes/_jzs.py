@@ -15,7 +15,7 @@ from brc._quadrature import in_chunks, sinh_rule
 
 __all__ = ["log_bf10_t"]
 
-_NODES, _NODES_AWAY = 128, 48
+_NODES, _NODES_AWAY = 112, 48
 # The integral runs over this many standard deviations of s.
 _EDGES = np.array([0.0, 7.5])
 _ROOT_2_OVER_PI = (2 / np.pi) ** 0.5

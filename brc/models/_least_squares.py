@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy import linalg
 
 from brc._checks import Floats
-from brc._samples import EPS
+from brc._samples import EPS, size
 
 # Sums of multiples of this are exact while they stay below 2**9.
 _GRID = 2.0**-44
@@ -32,7 +32,7 @@ class Columns(NamedTuple):
     @classmethod
     def of(cls, table: Floats, precision: Floats) -> "Columns":
         values = np.array(table, order="F")
-        exponents = np.frexp(abs(values).max(axis=0))[1]
+        exponents = np.frexp([size(column) for column in values.T])[1]
         np.ldexp(values, -exponents, out=values)
         return cls(values, np.ldexp(1.0, exponents), precision)
 
@@ -53,7 +53,7 @@ def fit(design: Columns, *targets: Columns) -> Fit:
     basis, triangle, _ = linalg.qr(columns[:, :width], mode="economic", pivoting=True)
     rank = int(np.count_nonzero(abs(triangle.diagonal()) > 1))
     projections = basis[:, :rank].T @ columns[:, width:]
-    residuals = columns[:, width:] - basis[:, :rank] @ projections
+    residuals = columns[:, width:] - _combine(basis[:, :rank], projections)
     # The design's own rounding reaches the residuals through the coefficients.
     coefficients = linalg.solve_triangular(triangle[:rank, :rank], projections)
     exact = _lengths(residuals) <= 1 + _lengths(coefficients)
@@ -62,12 +62,24 @@ def fit(design: Columns, *targets: Columns) -> Fit:
 
 def _remove_offsets(columns: Floats, width: int) -> None:
     """Subtract from the other columns what the intercept and the dummies explain."""
-    sizes = abs(columns[:, :width])
-    is_dummy = np.zeros(columns.shape[1], dtype=bool)
-    is_dummy[:width] = ((sizes == 0) | (sizes == sizes.max(axis=0))).all(axis=0)
-    dummies, others = np.sign(columns[:, is_dummy]), columns[:, ~is_dummy]
-    offsets = np.linalg.lstsq(dummies, others)[0]
-    columns[:, ~is_dummy] = others - dummies @ (np.round(offsets / _GRID) * _GRID)
+    positions = [j for j in range(width) if _is_dummy(columns[:, j])]
+    dummies = np.sign(columns[:, positions])
+    # Any offset that is nearly right will do, so the normal equations are enough.
+    offsets = np.linalg.lstsq(dummies.T @ dummies, dummies.T @ columns, rcond=1e-12)[0]
+    offsets[:, positions] = 0
+    columns -= _combine(dummies, np.round(offsets / _GRID) * _GRID)
+
+
+def _is_dummy(column: Floats) -> bool:
+    """Whether its entries, other than 0, are all of one size."""
+    top = size(column)
+    return bool(((column == 0) | (column == top) | (column == -top)).all())
+
+
+def _combine(columns: Floats, coefficients: Floats) -> Floats:
+    """Their product, stored column by column like every table here."""
+    product: Floats = np.dot(coefficients.T, columns.T).T
+    return product
 
 
 def _lengths(columns: Floats) -> Floats:

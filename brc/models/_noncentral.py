@@ -20,7 +20,7 @@ from brc._special import LOG_ROOT_2PI, deviance, stirling_remainder
 
 # So many degrees of freedom that F is chi-squared / q to the last bit.
 KNOWN_VARIANCE: Floats = np.float64(1e200)  # type: ignore[assignment]
-ANGLES = 48
+ANGLES = 60
 TERMS = 64
 
 # The angles span all but exp(-25) of the posterior.
@@ -61,7 +61,7 @@ def angles(x: Floats, q: Floats, df: Floats) -> Angles:
     peak = np.arccosh(np.sqrt(cosecant2))
     low = np.arccosh(np.sqrt(np.maximum(cosecant2 * np.exp(-up), 1.0)))
     high = np.arccosh(np.sqrt(cosecant2 * np.exp(down)))
-    scale = (high - peak) / 10
+    scale = (high - low) / 15
     w, weights = sinh_rule((np.array([low - peak, high - peak]) / scale).T, ANGLES)
     w = peak[..., None] + scale[..., None] * w
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from brc._checks import Floats
 from brc._quadrature import sinh_rule
-from brc._special import log_beta_density
+from brc._special import choose, log_beta_density
 
 NODES = 48
 # In its own units the integrand has vanished by 70, even if its fall is exponential.
@@ -24,10 +24,10 @@ def tail_and_mass(
     bulk = side * (k * q - (n - k) * p) <= -1
     upper = (side > 0) != bulk
     # The lower tail of the successes is the upper tail of the failures.
-    counts = np.where(upper, k, n - k), np.where(upper, n - k, k)
-    ratio = _tail_over_mass(*counts, np.where(upper, p, q), np.where(upper, q, p))
+    counts = choose(upper, k, n - k), choose(upper, n - k, k)
+    ratio = _tail_over_mass(*counts, choose(upper, p, q), choose(upper, q, p))
     mass = np.exp(log_beta_density(p, k + 1, n - k + 1) - np.log(n + 1))
-    return np.where(bulk, 1 - mass * (1 + ratio), mass * ratio), mass
+    return choose(bulk, 1 - mass * (1 + ratio), mass * ratio), mass
 
 
 def _tail_over_mass(wins: Floats, losses: Floats, p: Floats, q: Floats) -> Floats:

@@ -9,7 +9,7 @@ from scipy import special
 
 from brc._checks import Floats
 from brc._quadrature import sinh_rule
-from brc._special import deviance, stirling_remainder
+from brc._special import choose, deviance, stirling_remainder
 
 NODES = 64
 # Each side of the peak is followed until the integrand has fallen by exp(-REACH² / 2).
@@ -41,8 +41,7 @@ def rejection_probability(
 def _critical_value(df: Floats, tail: Floats) -> Floats:
     # Near the median SciPy's quantile loses digits, and the cdf is a straight line.
     straight = (0.5 - tail) * np.sqrt(df) * special.beta(df / 2, 0.5)
-    quantile: Floats = -special.stdtrit(df, tail)
-    return np.where(abs(straight) < 1e-4, straight, quantile)[()]
+    return choose(abs(straight) < 1e-4, straight, -special.stdtrit(df, tail))
 
 
 def _rule(shift: Floats, critical: Floats, df: Floats) -> tuple[Floats, Floats, Floats]:
@@ -58,11 +57,11 @@ def _rule(shift: Floats, critical: Floats, df: Floats) -> tuple[Floats, Floats, 
     unit = 1 / np.sqrt(curvature + df / (centre * centre))
     # On one side Φ cuts the integrand off. On the other only the density falls.
     cut, uncut = _REACH / np.sqrt(curvature), _REACH / np.sqrt(df)
-    left, right = np.where(critical > 0, (uncut, cut), (cut, uncut))
-    edges = np.array([-np.minimum(left, centre), right]) / unit
+    left, right = choose(critical > 0, uncut, cut), choose(critical > 0, cut, uncut)
+    edges = np.array([-choose(left < centre, left, centre) / unit, right / unit])
     x, weights = sinh_rule(edges.T, NODES)
     offset = unit * x.T
     s, shortfall = centre + offset, (1 - centre) - offset
     log_constant = np.log(unit * np.sqrt(df / np.pi)) - stirling_remainder(df / 2)
-    fall = deviance(_ONE, s, shortfall) + 0.5 * shortfall * shortfall
+    fall = deviance(_ONE, s, shortfall) + 0.5 * shortfall**2
     return centre, offset, weights.T * np.exp(log_constant - df * fall) / s
