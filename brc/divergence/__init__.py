@@ -30,7 +30,8 @@ def kl_divergence(true: Any, approx: Any) -> Answer:
     ----------
     true, approx : frozen scipy.stats distributions, or array_like
         Both continuous, both discrete, or two vectors of probabilities that each sum
-        to 1. Distributions with array parameters broadcast against each other.
+        to 1. Distributions with array parameters broadcast against each other. A von
+        Mises distribution is taken on one turn, from -pi to pi.
 
     Returns
     -------

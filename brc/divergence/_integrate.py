@@ -45,7 +45,8 @@ class Divergences(NamedTuple):
         """The smaller direction and its error. The other need only be no smaller."""
         reachable = np.where(self.error < np.inf, self.value, np.inf)
         value, floor = reachable.min(axis=0), self.at_least.min(axis=0)
-        return value, np.where(floor == np.inf, 0, abs(value - floor))
+        with np.errstate(invalid="ignore"):
+            return value, np.where(floor == np.inf, 0, abs(value - floor))
 
 
 @contextmanager
@@ -111,7 +112,12 @@ def _along_rays(p: Batch, q: Batch, tolerance: float) -> Divergences:
     # Lattices that interleave have no point in common.
     disjoint = p.discrete & (abs(shift - np.round(shift)) > 1e-9)
     shift = np.round(shift) if p.discrete else shift
-    rays = Rays(replace(p, loc=0 * shift), replace(q, loc=shift))
+    # A change of origin and units changes no divergence, and a power of 2 is exact.
+    unit = 2.0 ** np.floor(np.log2(p.scale))
+    rays = Rays(
+        replace(p, loc=0 * shift, scale=p.scale / unit),
+        replace(q, loc=shift / unit, scale=q.scale / unit),
+    )
     edges, reach, total, error = _lay_out(rays, len(p))
     inside, inside_error, unknown = _refine(rays, edges, reach, total, tolerance)
     total += inside

@@ -37,7 +37,9 @@ def _split(r: Floats, s: Floats, p: Floats) -> Floats:
 
 
 def _beta(x: Floats, a: Floats, b: Floats) -> Floats:
-    return _split(a, b, x) + np.log(a * b / (a + b)) - np.log(x * (1 - x))
+    inside = _split(a, b, x) + np.log(a * b / (a + b)) - np.log(x * (1 - x))
+    at_end = special.xlogy(a - 1, x) + special.xlogy(b - 1, 1 - x) + np.log(a * b)
+    return np.where((x > 0) & (x < 1), inside, at_end)
 
 
 def _folded_normal(x: Floats, c: Floats) -> Floats:

@@ -21,7 +21,7 @@ _LARGEST_REMAINDER = 2e-3
 # The step for Fisher's information, as a share of the scale on which it may change.
 _STEP = 3e-3
 _CELLS_PER_PANEL = 96
-TOLERANCE = 3e-6
+_TOLERANCE = 3e-6
 
 _IMPROPER = (
     "the posterior has not fallen away by theta = {:.6g}, and cannot be followed "
@@ -249,7 +249,7 @@ def _too_rough(log_density: Piecewise) -> Floats:
     mass = np.exp(peaks - peaks.max()) * np.diff(log_density.edges)
     share, error = mass / mass.sum(), log_density.error
     # A badly fitted panel may hide a peak, even if it seems to hold little.
-    rough: Floats = (share * error > TOLERANCE) | ((error > 0.1) & (share > 1e-9))
+    rough: Floats = (share * error > _TOLERANCE) | ((error > 0.1) & (share > 1e-9))
     return rough
 
 

@@ -1,4 +1,4 @@
-"""Polynomials through a few values on each panel, for functions that are slow to call."""
+"""Polynomials through a few values on each panel, for a function that is slow."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

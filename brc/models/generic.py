@@ -10,7 +10,7 @@ from brc._family import Family
 from brc._samples import NanPolicy
 from brc.divergence._batch import Batch
 from brc.divergence._integrate import divergences, quietly
-from brc.models._jeffreys import TOLERANCE, Posterior
+from brc.models._jeffreys import Posterior
 from brc.models._piecewise import Piecewise, nodes
 from brc.results import Parameter, Result
 
@@ -19,6 +19,8 @@ __all__ = ["model_test"]
 # Roots of a divergence are interpolated as they are up to about this size, and by
 # their logarithms beyond it.
 _LARGE_ROOT = 30
+# A bound on a panel's worst error, as a share of d. Nearly all of it averages out.
+_ROUGHNESS = 3e-4
 
 
 def model_test(
@@ -84,7 +86,7 @@ def model_test(
     >>> x = [1.2, 2.9, 1.7, -6.4, 2.3, 0.8, 14.1, 1.9]
     >>> result = brc.model_test(stats.cauchy, x, null=0, bounds=(-inf, inf))
     >>> print(f"d = {result.statistic:.2f}, centre {result.estimate():.2f}")
-    d = 4.69, centre 1.78
+    d = 4.66, centre 1.77
     """
     values, dropped = _samples.sample("x", x, nan_policy)
     low, high = _checked_bounds(bounds)
@@ -94,7 +96,8 @@ def model_test(
         at_null = _family.checked_members(family, "null", np.array([null]))
         # First, so that a support that moves is blamed on the model and not on x.
         step = _family.small_step(family, np.array([null]))[0]
-        _require_possible(values, at_null)
+        nearby = _family.members(family, np.array([null - step, null + step]))
+        _require_possible(values, at_null, nearby)
         posterior = Posterior(family, values, (low, high), null, step)
         loss = _ExpectedLoss(family, posterior, len(values), null)
         log_ratio = -posterior.log_likelihood(np.array([null]))[0]
@@ -151,7 +154,7 @@ class _ExpectedLoss:
     def _roots(self, theta: Floats, members: Batch, nulls: Floats) -> Floats:
         """Indexed by direction, null, panel and node."""
         i, j = np.indices((len(nulls), theta.size)).reshape(2, -1)
-        found = divergences(_family.members(self._family, nulls)[i], members[j], 1e-7)
+        found = divergences(_family.members(self._family, nulls)[i], members[j], 2e-6)
         smaller, error = found.smaller()
         if not (np.isfinite(smaller) & (error < 1e-3 * smaller + 1e-7 / self._n)).all():
             raise ValueError(
@@ -159,7 +162,7 @@ class _ExpectedLoss:
                 "that the data support, but it is infinite or too large to compute"
             )
         shape = (len(nulls), *theta.shape)
-        sound = found.error < 1e-5 * found.value + 1e-7 / self._n
+        sound = found.error < 1e-4 * found.value + 1e-7 / self._n
         sound = (sound & (found.value < np.inf)).reshape(2, *shape)
         # Where one direction is out of reach, the other is the smaller.
         value = np.where(
@@ -194,7 +197,7 @@ class _ExpectedLoss:
         size = abs(roots.values).min(axis=0).max(axis=-1)
         error = roots.error.max(axis=0) * _LARGE_ROOT**2 * np.sinh(2 * size) * mass
         d = self._losses(roots).sum(axis=-1, keepdims=True)
-        rough: Floats = (error > 10 * TOLERANCE * d).any(axis=0)
+        rough: Floats = (error > _ROUGHNESS * d).any(axis=0)
         return rough
 
 
@@ -223,7 +226,7 @@ def _checked_bounds(bounds: object) -> tuple[float, float]:
     return float(ends[0]), float(ends[1])
 
 
-def _require_possible(x: Floats, at_null: Batch) -> None:
+def _require_possible(x: Floats, at_null: Batch, nearby: Batch) -> None:
     low, high = at_null.place(at_null.low)[0], at_null.place(at_null.high)[0]
     possible = (x >= low) & (x <= high)
     allowed = f"between {low:g} and {high:g}, the support of the model"
@@ -231,3 +234,7 @@ def _require_possible(x: Floats, at_null: Batch) -> None:
         possible &= x - at_null.loc == np.floor(x - at_null.loc)
         allowed = "a whole number " + allowed
     _checks.require("x", x, possible, allowed)
+    for end in () if at_null.discrete else (low, high):
+        if not np.isfinite(nearby.log_density(np.array([[end]]))[nearby.valid]).all():
+            allowed = f"clear of {end:g}, where the model's density is 0 or infinite"
+            _checks.require("x", x, x != end, allowed)

@@ -1,0 +1,41 @@
+"""The intrinsic statistic of two models in which it has no closed form."""
+
+import mpmath as mp
+
+
+def _posterior_mean(loss, density, points):
+    points = sorted(set(points))
+    top = max(density(point) for point in points[1:-1])
+    total = mp.quad(lambda t: density(t) / top, points)
+    return mp.quad(lambda t: loss(t) * density(t) / top, points) / total
+
+
+@mp.workdps(15)
+def cauchy_centre(x, null):
+    """The prior is flat, and both divergences are log(1 + distance² / 4)."""
+    return _posterior_mean(
+        lambda t: len(x) * mp.log1p((t - null) ** 2 / 4),
+        lambda t: 1 / mp.fprod(1 + (value - t) ** 2 for value in x),
+        [-mp.inf, min(x) - 10, *x, null, max(x) + 10, mp.inf],
+    )
+
+
+@mp.workdps(20)
+def gamma_shape(x, null):
+    """The prior is the root of the trigamma function. The integral is over log a."""
+    n, total = len(x), mp.fsum(map(mp.log, x))
+
+    def divergence(a, b):
+        return (a - b) * mp.digamma(a) - mp.loggamma(a) + mp.loggamma(b)
+
+    def loss(u):
+        return n * min(divergence(mp.exp(u), null), divergence(null, mp.exp(u)))
+
+    def density(u):
+        a = mp.exp(u)
+        return a * mp.sqrt(mp.psi(1, a)) * mp.exp(a * total - n * mp.loggamma(a))
+
+    peak = mp.findroot(lambda u: mp.digamma(mp.exp(u)) - total / n, (-9, 9), "bisect")
+    width = 1 / (mp.exp(peak) * mp.sqrt(n * mp.psi(1, mp.exp(peak))))
+    points = [peak + k * width for k in (-60, -8, -2, 0, 2, 10)]
+    return _posterior_mean(loss, density, [*points, mp.log(null)])

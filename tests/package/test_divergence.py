@@ -1,0 +1,221 @@
+import itertools
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import integrate, special, stats
+
+from brc import intrinsic_discrepancy, kl_divergence
+from tests.oracles import divergence as oracle
+
+INF = math.inf
+
+
+def exactly(value):
+    return pytest.approx(float(value), rel=1e-8, abs=1e-19)
+
+
+def label(value):
+    return f"{value.dist.name}{value.args}" if hasattr(value, "dist") else None
+
+
+def table(points, masses):
+    return stats.rv_discrete(values=(points, masses))
+
+
+def test_the_numbers_of_bernardo_and_rueda():
+    delta = intrinsic_discrepancy(stats.t(10), stats.norm())
+    assert delta == pytest.approx(0.011196266, rel=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("narrow", "wide", "expected"),
+    [
+        (stats.uniform(0, 1), stats.uniform(0, 2), math.log(2)),
+        (stats.uniform(0, 1), stats.uniform(0, 1 + 2**-20), math.log1p(2**-20)),
+        (stats.uniform(1e9, 1), stats.uniform(0, 1e12), math.log(1e12)),
+        (stats.halfnorm(), stats.norm(), math.log(2)),
+        (stats.expon(1), stats.expon(), 1),
+        (stats.expon(), stats.laplace(), math.log(2)),
+        (stats.truncnorm(40, INF), stats.norm(), -special.log_ndtr(-40)),
+        (stats.randint(0, 10), stats.randint(0, 10**9), math.log(1e8)),
+        (stats.bernoulli(0), stats.bernoulli(0.25), -math.log(0.75)),
+        (stats.poisson(0), stats.poisson(3), 3),
+        (table([0, 2], [0.5, 0.5]), stats.binom(2, 0.5), math.log(2)),
+    ],
+    ids=label,
+)
+def test_nested_supports_leave_one_direction_finite(narrow, wide, expected):
+    assert kl_divergence(narrow, wide) == exactly(expected)
+    assert kl_divergence(wide, narrow) == INF
+    assert intrinsic_discrepancy(narrow, wide) == exactly(expected)
+    assert intrinsic_discrepancy(wide, narrow) == exactly(expected)
+
+
+@pytest.mark.parametrize(
+    ("p", "q"),
+    [
+        (stats.uniform(0, 1), stats.uniform(5, 1)),
+        (stats.uniform(0, 2), stats.uniform(1, 2)),
+        (stats.poisson(3), stats.poisson(3, loc=0.5)),
+        (stats.binom(5, 0.5), stats.geom(0.5)),
+        ([1, 0], [0, 1]),
+    ],
+    ids=label,
+)
+def test_supports_that_are_not_nested_are_infinitely_far_apart(p, q):
+    assert intrinsic_discrepancy(p, q) == INF
+
+
+@pytest.mark.parametrize(
+    ("true", "approx"),
+    [
+        (stats.cauchy(), stats.norm()),
+        (stats.cauchy(), stats.laplace()),
+        (stats.t(2), stats.norm()),
+        (stats.t(30), stats.gumbel_r()),
+        (stats.pareto(1), stats.expon()),
+        (stats.expon(), stats.levy()),
+        (stats.zipf(2), stats.geom(0.5)),
+        (stats.zipf(2), stats.poisson(3)),
+    ],
+    ids=label,
+)
+def test_a_tail_that_is_too_heavy_diverges(true, approx):
+    assert kl_divergence(true, approx) == INF
+
+
+def by_quad(true, approx, points):
+    def integrand(x):
+        return true.pdf(x) * (true.logpdf(x) - approx.logpdf(x))
+
+    return sum(
+        integrate.quad(integrand, a, b, epsabs=0, epsrel=1e-10)[0]
+        for a, b in itertools.pairwise(points)
+    )
+
+
+@pytest.mark.parametrize(
+    ("true", "approx", "points"),
+    [
+        (stats.norm(1, 2), stats.laplace(2), [-30, 2, 30]),
+        (stats.triang(0.3), stats.norm(), [0, 0.3, 1]),
+        (stats.uniform(), stats.genextreme(-0.2), [0, 1]),
+        (stats.genextreme(-0.2), stats.logistic(), [-3.5, 0, 10, 300, 1e5]),
+        (stats.pearson3(-1), stats.norm(), [-40, 0, 2]),
+        (stats.ncx2(3, 2), stats.lomax(1), [0, 3, 200]),
+        (stats.vonmises(2, 3), stats.vonmises(50, -1), [-math.pi, 0, math.pi]),
+    ],
+    ids=label,
+)
+def test_unlike_families_agree_with_quad(true, approx, points):
+    assert kl_divergence(true, approx) == exactly(by_quad(true, approx, points))
+
+
+@pytest.mark.parametrize(
+    ("true", "approx"),
+    [
+        (stats.binom(20, 0.3), stats.poisson(6)),
+        (stats.hypergeom(50, 20, 10), stats.binom(10, 0.4)),
+        (stats.poisson(3), stats.nbinom(2.5, 0.4)),
+        (stats.skellam(3, 2), stats.dlaplace(0.5)),
+        (stats.poisson(3), stats.skellam(5, 2)),
+        (stats.poisson_binom([0.1, 0.5, 0.7]), stats.binom(3, 0.4)),
+    ],
+    ids=label,
+)
+def test_unlike_counts_agree_with_a_plain_sum(true, approx):
+    k = np.arange(-60, 61)
+    expected = special.rel_entr(true.pmf(k), approx.pmf(k)).sum()
+    assert kl_divergence(true, approx) == exactly(expected)
+
+
+def test_a_pole_beside_the_median_of_the_other():
+    # Under the arcsine law the mean of log(1 + x²) is 2 log|(1 + sqrt(1 + i)) / 2|².
+    mean = 2 * math.log(abs((1 + (1 + 1j) ** 0.5) / 2) ** 2)
+    got = kl_divergence(stats.beta(0.5, 0.5), stats.halfcauchy())
+    assert got == exactly(mean + math.log(2))
+
+
+def test_histograms_are_compared_bin_by_bin():
+    edges = [0, 1, 2, 3]
+    p, q = (stats.rv_histogram((h, edges)) for h in ([1, 0, 3], [2, 1, 1]))
+    assert kl_divergence(p, q) == exactly(stats.entropy([1, 0, 3], [2, 1, 1]))
+    assert kl_divergence(q, p) == INF
+
+
+ORDINARY = [
+    stats.norm(1, 2),
+    stats.t(3),
+    stats.cauchy(1),
+    stats.laplace(2),
+    stats.logistic(),
+    stats.gumbel_r(),
+    stats.genextreme(-0.2),
+    stats.skewnorm(4),
+    stats.expon(),
+    stats.chi2(1),
+    stats.lognorm(2.5),
+    stats.weibull_min(3),
+    stats.invgamma(2),
+    stats.f(3, 7),
+    stats.pareto(1.5),
+    stats.beta(0.5, 0.5),
+    stats.uniform(),
+]
+
+
+@pytest.mark.parametrize("true", ORDINARY, ids=label)
+def test_ordinary_pairs_obey_pinskers_inequality(true):
+    x = true.ppf(np.linspace(0.01, 0.99, 30))
+    for approx in ORDINARY:
+        gap = abs(true.cdf(x) - approx.cdf(x)).max()
+        assert kl_divergence(true, approx) >= 2 * gap**2
+    assert kl_divergence(true, true) == 0
+
+
+def test_array_parameters_broadcast():
+    means, scales = np.linspace(-3, 3, 150), np.array([[0.5], [4]])
+    got = kl_divergence(stats.norm(means), stats.norm(1, scales))
+    expected = [[oracle.normal(m, 1, 1, s) for m in means] for (s,) in scales]
+    np.testing.assert_allclose(got, np.array(expected, dtype=float), rtol=1e-8)
+    assert type(kl_divergence(stats.norm(), stats.norm(1))) is float
+    assert kl_divergence(stats.norm([]), stats.norm()).shape == (0,)
+
+
+@pytest.mark.parametrize("kind", [list, tuple, np.array, pd.Series])
+def test_probability_vectors(kind):
+    p, q = kind([0, 0.3, 0.7]), kind([0.2, 0.3, 0.5])
+    assert kl_divergence(p, q) == exactly(0.7 * math.log(1.4))
+    assert kl_divergence(q, p) == INF
+    assert intrinsic_discrepancy(q, p) == kl_divergence(p, q)
+
+
+def test_nearly_equal_vectors_keep_their_digits():
+    p = 0.5 + 2**-20
+    assert kl_divergence([p, 1 - p], [0.5, 0.5]) == exactly(oracle.binomial(1, p, 0.5))
+
+
+@pytest.mark.parametrize(
+    ("true", "approx", "error", "message"),
+    [
+        ([0.5, 0.4], [0.5, 0.5], ValueError, "true must sum to 1"),
+        ([0.5, 0.5], [1.5, -0.5], ValueError, "approx must be between 0 and 1"),
+        ([0.5, math.nan], [0.5, 0.5], ValueError, "missing value"),
+        ([1], [0.5, 0.5], ValueError, "same length"),
+        ([], [], ValueError, "true must sum to 1"),
+        (["a", "b"], [0.5, 0.5], TypeError, "text"),
+        (pd.Series([1, 0]), pd.Series([1, 0], [1, 0]), ValueError, "same index"),
+        (stats.norm(), [0.5, 0.5], TypeError, "approx must be a frozen"),
+        (stats.norm, stats.norm(), TypeError, "give it its parameters"),
+        (stats.norm(), stats.poisson(1), TypeError, "approx is discrete"),
+        (stats.norm(0, -1), stats.norm(), ValueError, "true has parameters"),
+        (stats.poisson(1), stats.binom(5, 2), ValueError, "approx has parameters"),
+        (stats.norm([0, 1]), stats.norm([0, 1, 2]), ValueError, "broadcast"),
+        (stats.lognorm(1000), stats.lognorm(1), ValueError, "cannot be computed"),
+    ],
+)
+def test_bad_input_is_named(true, approx, error, message):
+    with pytest.raises(error, match=message):
+        kl_divergence(true, approx)
