@@ -22,6 +22,7 @@ bibtex_bibfiles: [book/references.bib]
 
 latex:
   latex_engine: xelatex
+  use_jupyterbook_latex: false  # tools/sphinxext/paper.py lays out the PDF
   latex_documents:
     targetname: testing-hypotheses.tex
 
@@ -37,6 +38,8 @@ sphinx:
   config:
     language: en
     autodoc_typehints: none
+    # These have no page here to link to.
+    nitpick_ignore_regex: [["py:.*", "(scipy|numpy|pathlib|matplotlib)\\..*"]]
     autodoc_member_order: bysource
     napoleon_use_param: false
     napoleon_use_rtype: false
@@ -45,6 +48,7 @@ sphinx:
     bibtex_default_style: plain
     numfig_format: {figure: "Figure %s", table: "Table %s", code-block: "Listing %s"}
     math_numfig: true
+    html_context: {default_mode: auto}
     html_theme_options:
       navbar_persistent: []  # otherwise the phone menu does not open
       navigation_with_keys: false  # the arrow keys belong to the sliders

@@ -75,7 +75,7 @@ class Converter:
         return re.sub(r"\n{3,}", "\n\n", text).strip()
 
     def _role(self, match: re.Match[str]) -> str:
-        if match[1] == "term":
+        if match[1] == "term" or " <" in match[2]:
             return match[2].partition(" <")[0]
         if match[1] in ("func", "class", "mod", "meth"):
             return f"`{match[2].lstrip('~')}`"

@@ -24,8 +24,12 @@ class Row:
 
     Attributes
     ----------
-    where, quantity, inputs
-        The keys by which :func:`printed` finds the number.
+    where : str
+        The paper, and the place in it.
+    quantity : str
+        The kind of number.
+    inputs : dict
+        What it was computed from. By these three :func:`printed` finds the number.
     description : str
         What the number is, in words.
     printed : str

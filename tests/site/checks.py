@@ -24,9 +24,21 @@ DEAD_CONTROLS = """() =>
     return seen.size < 2;
   }).map((control) => control.parentElement.textContent)"""
 
+# The theme cuts off a formula that is longer than its line of text.
+CLIPPED_FORMULAS = """() => [...document.querySelectorAll("span.math")]
+  .filter((formula) => formula.scrollWidth > formula.clientWidth + 4
+    && getComputedStyle(formula).overflowX === "hidden")
+  .map((formula) => formula.textContent)"""
+
 
 def axe_violations(page):
-    found = Axe().run(page, ".bd-article", {"resultTypes": ["violations"]})
+    # The glyphs of formulas are MathJax's markup. The tokens of code have one palette,
+    # so one chapter's will do. Together they are most of a page, and of axe's time.
+    tokens = [] if "05-lindley" in page.url else ["pre > span"]
+    skipped = ["mjx-math", "mjx-assistive-mml", *tokens]
+    ours = {"include": [".bd-article"], "exclude": skipped}
+    # Preloading would fetch the style sheets again, which file:// forbids.
+    found = Axe().run(page, ours, {"resultTypes": ["violations"], "preload": 0})
     return [
         f"{rule['id']}: {node['html'][:150]} {node['failureSummary'][-200:]}"
         for rule in found.response["violations"]
@@ -44,5 +56,6 @@ def check_page(visitor, path):
     assert page.locator('mjx-assistive-mml [mathcolor="red"]').all_text_contents() == []
     assert page.evaluate(DEAD_CONTROLS) == []
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert page.evaluate(CLIPPED_FORMULAS) == []
     assert axe_violations(page) == []
     assert visitor.faults == []

@@ -42,7 +42,7 @@ def lab(tmp_path):
 
 def test_theorems_show_and_a_slider_asks_the_kernel(browser, lab):
     # Tall, because JupyterLab draws only the cells that are in view.
-    page = browser.new_page(viewport={"width": 1200, "height": 12_000})
+    page = browser.new_page(viewport={"width": 1200, "height": 7000})
     page.set_default_timeout(120_000)
     page.route(lambda url: "//127.0.0.1:" not in url, lambda route: route.abort())
     page.goto(lab)
@@ -53,5 +53,9 @@ def test_theorems_show_and_a_slider_asks_the_kernel(browser, lab):
     expect(sentence).to_contain_text("once n exceeds 41.", timeout=120_000)
     page.locator(".noUi-handle").first.press("Home")
     expect(sentence).to_contain_text("A result with p = 0.0001", timeout=60_000)
-    assert ":::" not in page.locator(".jp-Notebook").inner_text()
+    page.evaluate(
+        "const book = jupyterapp.shell.currentWidget.content;"
+        "void book.scrollToItem(book.widgets.length - 1)"
+    )
+    page.locator(".myst-exercise", has_text="Challenge").first.wait_for()
     page.close()

@@ -23,6 +23,7 @@ def _drop_unused_extensions(app: Sphinx, _config: Config) -> None:
         for listener in list(listeners):
             if listener.handler.__module__.startswith(_UNUSED):
                 app.disconnect(listener.id)
+    app.registry.css_files.remove(("sphinx-thebe.css", {"priority": 500}))
 
 
 def _write_assets(app: Sphinx, error: Exception | None) -> None:
