@@ -9,7 +9,7 @@ from scipy import stats
 
 from brc import _checks
 from brc._checks import Floats
-from brc.divergence._batch import Batch, Frozen, gather, read
+from brc.divergence._batch import Batch, Frozen, Indices, gather, read
 from brc.divergence._integrate import divergences
 
 Family: TypeAlias = Callable[[Any], Any]
@@ -37,7 +37,7 @@ def checked_members(family: Family, name: str, theta: Floats) -> Batch:
 
 def members(family: Family, theta: Floats) -> Batch:
     """The distribution at each theta. Those that do not exist are marked invalid."""
-    if len(theta) > 1 and (together := _all_at_once(family, theta)):
+    if len(theta) > 2 and (together := _all_at_once(family, theta)):
         return gather([together])
     found: list[Frozen | None] = []
     for value in theta:
@@ -66,9 +66,14 @@ def _all_at_once(family: Family, theta: Floats) -> Frozen | None:
     """Freezing a distribution is slow, so use one call if `family` takes arrays."""
     try:
         frozen = read("the result of family", family(theta.copy()))
+        last = _one(family, theta[-1]).parameters
     except Exception:  # whatever it is, the calls on single values will show it
         return None
-    return frozen if frozen.shape == theta.shape else None
+    # A function written for one value may accept many and mix them, as with np.sum.
+    faithful = frozen.shape == theta.shape and np.allclose(
+        frozen.parameters[-1], last, rtol=1e-14, atol=0
+    )
+    return frozen if faithful else None
 
 
 def divergence_across(
@@ -126,7 +131,7 @@ def require_one_support(p: Batch, q: Batch) -> None:
             )
 
 
-def log_likelihood(batch: Batch, values: Floats, counts: Floats) -> Floats:
+def log_likelihood(batch: Batch, values: Floats, counts: Indices) -> Floats:
     """Of each member, for a sample with `counts` of each of `values`."""
     total = np.zeros(len(batch))
     step = max(1, _VALUES_PER_CHUNK // len(batch))

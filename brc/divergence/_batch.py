@@ -13,6 +13,7 @@ from brc._checks import Floats
 from brc.divergence._log_densities import LOG_DENSITIES, ON_ONE_TURN
 
 Indices: TypeAlias = NDArray[np.intp]
+Mask: TypeAlias = NDArray[np.bool_]
 
 # For these a density of 0 within the support is real. For others it may be underflow.
 _EXACT_ZEROS = (
@@ -49,13 +50,13 @@ class Batch:
         return isinstance(self.generator, stats.rv_discrete)
 
     @property
-    def valid(self) -> NDArray[np.bool_]:
+    def valid(self) -> Mask:
         """Whether SciPy allows each member's parameters."""
         return ~np.isnan(self.low)
 
     @property
     def tabulated(self) -> bool:
-        return self.points.shape[1] > 0
+        return bool(self.points.shape[1])
 
     @property
     def exact_zeros(self) -> bool:

@@ -13,7 +13,7 @@ from scipy import special, stats
 from brc._checks import Floats
 from brc._special import LOG_ROOT_2PI, deviance, stirling_remainder
 
-_LOG_2 = np.log(2)
+_LOG_2: float = np.log(2)
 
 
 def _poisson(k: Floats, mean: Floats, excess: Floats | None = None) -> Floats:
@@ -38,6 +38,7 @@ def _split(r: Floats, s: Floats, p: Floats) -> Floats:
 
 def _beta(x: Floats, a: Floats, b: Floats) -> Floats:
     inside = _split(a, b, x) + np.log(a * b / (a + b)) - np.log(x * (1 - x))
+    # An end is finite only if its exponent is 0, and then 1 / B(a, b) is a b.
     at_end = special.xlogy(a - 1, x) + special.xlogy(b - 1, 1 - x) + np.log(a * b)
     return np.where((x > 0) & (x < 1), inside, at_end)
 
@@ -78,7 +79,8 @@ def _pearson3(x: Floats, skew: Floats) -> Floats:
 
 def _skellam(k: Floats, mean1: Floats, mean2: Floats) -> Floats:
     a, b = np.sqrt(mean1), np.sqrt(mean2)
-    return k * np.log(a / b) - (a - b) ** 2 + _log_scaled_bessel(abs(k), 2 * a * b)
+    log: Floats = k * np.log(a / b) - (a - b) ** 2
+    return log + _log_scaled_bessel(abs(k), 2 * a * b)
 
 
 class _VonMises(stats.rv_continuous):  # type: ignore[misc]

@@ -7,11 +7,10 @@ however far the anchor is from 0, and however close the point is to a pole there
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import stats
 
 from brc._checks import Floats
-from brc.divergence._batch import Batch, Indices
+from brc.divergence._batch import Batch, Indices, Mask
 
 # Ends this close, relative to their size, are the same end: 0.1 + 0.2 is 0.3.
 _ROUNDING = 2 * np.finfo(float).eps
@@ -23,7 +22,7 @@ class _View:
 
     members: Batch
     origin: Floats  # the anchor, in standard units
-    covers: NDArray[np.bool_]  # whether the ray lies in the support
+    covers: Mask  # whether the ray lies in the support
     # At an end other than 0 the density goes as distance**pole. NaN if no power fits.
     pole: Floats
 
@@ -72,7 +71,7 @@ class Rays:
                 self.singular |= view.covers & (is_end | ~np.isfinite(at_anchor[:, 0]))
 
     def _view(
-        self, members: Batch, anchor: Floats, ends: Floats, covers: NDArray[np.bool_]
+        self, members: Batch, anchor: Floats, ends: Floats, covers: Mask
     ) -> _View:
         origin = (anchor - members.loc) / members.scale
         pole = np.zeros(len(anchor))

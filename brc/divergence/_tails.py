@@ -11,7 +11,7 @@ import numpy as np
 from scipy import special
 
 from brc._checks import Floats
-from brc.divergence._batch import Indices
+from brc.divergence._batch import Indices, Mask
 from brc.divergence._rays import Rays
 
 # Differences between log densities that are smaller than this share are rounding.
@@ -73,11 +73,12 @@ def tails(rays: Rays, ray: Indices, ladder: Floats, outward: bool) -> Tails:
 
 def _last_known(
     rays: Rays, ray: Indices, ladder: Floats
-) -> tuple[Floats, Floats, Floats]:
+) -> tuple[Floats, Floats, Mask]:
     """The last rung with both log densities, the next, and whether there is any."""
     logs = rays.log_densities(ray, ladder)
     # A density near 1e-316 has lost digits, if it was formed before its logarithm.
-    known = ~(np.isnan(logs) | (abs(logs + 727) < 19)).any(axis=0)
+    doubtful = np.isnan(logs) | (abs(logs + 727) < 19)
+    known = ~(doubtful[0] | doubtful[1])
     top, rows = ladder.shape[1] - 1, np.arange(len(ray))
     last = top - known[:, ::-1].argmax(axis=1)
     return (
@@ -87,9 +88,9 @@ def _last_known(
     )
 
 
-def _diverges(a: Floats, g: Floats, ratio: Floats, step: Floats) -> Floats:
+def _diverges(a: Floats, g: Floats, ratio: Floats, step: Floats) -> Mask:
     """Whether log(p/q) outgrows the tail of p, with no sign of a change to come."""
-    (a0, a1), (g0, g1) = np.moveaxis([a, g], -1, 1)
+    (a0, a1), (g0, g1) = a.transpose(2, 0, 1), g.transpose(2, 0, 1)
     gaining = (g1 - a1 > np.maximum(g0 - a0 - 1e-9, -_NOISE)) & (
         a1 * g0 < 1.1 * a0 * g1
     )
@@ -98,5 +99,5 @@ def _diverges(a: Floats, g: Floats, ratio: Floats, step: Floats) -> Floats:
     before, after = ratio[..., 1] / ratio[..., 2], ratio[..., 3] / ratio[..., 2]
     limit = np.log((1 - np.sqrt(np.maximum(1 - before * after, 0))) / before) / step
     ahead = (limit > a1 - 1e-9) & (abs(a1 - a0) < 1e-9) & (a1 > 0.05)
-    result: Floats = (gaining | ahead) & (a1 > 0) & (ratio[..., 3] > ratio[..., 2])
+    result: Mask = (gaining | ahead) & (a1 > 0) & (ratio[..., 3] > ratio[..., 2])
     return result

@@ -12,6 +12,7 @@ from scipy import interpolate, special
 from brc import _family
 from brc._checks import Floats
 from brc._family import Family
+from brc.divergence._batch import Mask
 from brc.models._piecewise import Piecewise
 
 # The posterior is followed until its log density has fallen by this much.
@@ -182,7 +183,7 @@ class Posterior:
 
     def _finite_log_density(self, t: Floats) -> Floats:
         log = self._log_density(t.ravel())
-        return np.maximum(log, self._top - 10 * _DEPTH).reshape(t.shape)
+        return np.maximum(log, float(self._top) - 10 * _DEPTH).reshape(t.shape)
 
     def _through_peak(self, guesses: Floats) -> Axis:
         low, high = self.axis.low, self.axis.high
@@ -190,7 +191,8 @@ class Posterior:
         def height(theta: Floats) -> Floats:
             # As if on the logit scale, which keeps the peak clear of the bounds.
             stretch = 1 / (theta - low) + 1 / (high - theta) + 1e-308
-            return np.fmax(self._log_kernel(theta) - np.log(stretch), -np.inf)
+            log: Floats = np.fmax(self._log_kernel(theta) - np.log(stretch), -np.inf)
+            return log
 
         heights = height(guesses)
         if heights.max() == -np.inf:
@@ -199,7 +201,7 @@ class Posterior:
                 "that family depends on its parameter, and that x is possible under it"
             )
         start = guesses[heights.argmax()]
-        width = min(self.axis.room(start), abs(start) or self.axis.width)
+        width = min(float(self.axis.room(start)), abs(start) or self.axis.width)
         rough = Axis(low, high, start, width)
         t, _, step = _family.summit(lambda t: height(rough.theta(t)), 0, 0.3, 0.1)
         before, peak, after = rough.theta(t + step * np.array([-1, 0, 1]))
@@ -244,12 +246,12 @@ def _guesses(x: Floats, null: float, low: float, high: float) -> Floats:
     return np.unique(guesses[(guesses > low) & (guesses < high)])
 
 
-def _too_rough(log_density: Piecewise) -> Floats:
+def _too_rough(log_density: Piecewise) -> Mask:
     peaks = log_density.values.max(axis=-1)
     mass = np.exp(peaks - peaks.max()) * np.diff(log_density.edges)
     share, error = mass / mass.sum(), log_density.error
     # A badly fitted panel may hide a peak, even if it seems to hold little.
-    rough: Floats = (share * error > _TOLERANCE) | ((error > 0.1) & (share > 1e-9))
+    rough: Mask = (share * error > _TOLERANCE) | ((error > 0.1) & (share > 1e-9))
     return rough
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.polynomial import chebyshev
 
 from brc._checks import Floats
+from brc.divergence._batch import Mask
 
 ORDER = 10
 # These include both ends, so that nothing can hide at the edge of a panel.
@@ -35,7 +36,7 @@ class Piecewise:
         cls,
         function: Callable[[Floats], Floats],
         edges: Floats,
-        too_rough: Callable[[Self], Floats],
+        too_rough: Callable[[Self], Mask],
     ) -> Self:
         """Halve the panels that `too_rough` picks, until it picks none."""
         fitted = cls(edges, function(nodes(edges[:-1], edges[1:])))

@@ -8,7 +8,7 @@ from brc import _checks, _display, _family, _samples
 from brc._checks import Floats
 from brc._family import Family
 from brc._samples import NanPolicy
-from brc.divergence._batch import Batch
+from brc.divergence._batch import Batch, Mask
 from brc.divergence._integrate import divergences, quietly
 from brc.models._jeffreys import Posterior
 from brc.models._piecewise import Piecewise, nodes
@@ -190,14 +190,14 @@ class _ExpectedLoss:
                 "extreme that the model cannot be evaluated there. Narrow the bounds"
             )
 
-    def _too_rough(self, roots: Piecewise) -> Floats:
+    def _too_rough(self, roots: Piecewise) -> Mask:
         """The panels whose error, weighted by the posterior, would show in d."""
         t, weights = self._posterior.t, self._posterior.weights
         mass = np.histogram(t, roots.edges, weights=weights)[0]
         size = abs(roots.values).min(axis=0).max(axis=-1)
         error = roots.error.max(axis=0) * _LARGE_ROOT**2 * np.sinh(2 * size) * mass
         d = self._losses(roots).sum(axis=-1, keepdims=True)
-        rough: Floats = (error > _ROUGHNESS * d).any(axis=0)
+        rough: Mask = (error > _ROUGHNESS * d).any(axis=0)
         return rough
 
 

@@ -40,6 +40,14 @@ def test_fisher_broadcasts_whether_or_not_the_family_does(family):
     assert fisher(family, []).shape == (0,)
 
 
+def test_a_family_that_would_mix_an_array_gets_single_values():
+    def family(logit):
+        return stats.bernoulli(np.exp(logit) / (1 + np.sum(np.exp(logit))))
+
+    logits = np.array([-1, 0, 2])
+    np.testing.assert_allclose(fisher(family, logits), stats.logistic.pdf(logits), 1e-6)
+
+
 @pytest.mark.parametrize(
     ("family", "theta", "error", "message"),
     [
