@@ -183,8 +183,9 @@ def _bulk(generator: Any, shapes: Floats) -> tuple[Floats, Floats]:
     """Roughly where the mass lies, and how widely."""
     if isinstance(generator, stats.rv_discrete):
         # SciPy's generic discrete quantile adds up terms one at a time, without limit.
-        mean = generator.mean(*shapes.T)
-        return np.where(np.isfinite(mean), np.round(mean), 0), np.ones(len(shapes))
+        mean, variance = generator.stats(*shapes.T, moments="mv")
+        spread = np.where(variance < np.inf, np.sqrt(np.maximum(variance, 1)), 1)
+        return np.where(np.isfinite(mean), np.round(mean), 0), spread
     lower, median, upper = generator.ppf([[0.1], [0.5], [0.9]], *shapes.T)
     # The quantiles of a very heavy tail can overflow, and say nothing of its peak.
     median = np.clip(np.nan_to_num(median), -1e30, 1e30)

@@ -146,7 +146,9 @@ def _lay_out(rays: Rays, pairs: int) -> tuple[Floats, Floats, Floats, Floats]:
     between which both log densities are known.
     """
     if rays.discrete:
-        edges = np.minimum(np.append(0, 2.0**_LATTICE), rays.length[:, None])
+        edges = np.append(0, 2.0**_LATTICE)
+        edges = np.where(edges < rays.unit[:, None], 0, edges)
+        edges = np.minimum(edges, rays.length[:, None])
     else:
         unit = np.minimum(rays.unit, rays.length)[:, None]
         inward = unit * 2.0**_INWARD * rays.singular[:, None]

@@ -87,6 +87,7 @@ class Rays:
                 ]
                 log = members[ray].standard_log_density(origin[ray, None] + step)
                 slope, further = np.diff(log).T / np.log(16)
+                slope -= (further - slope) / 15  # the share of any smooth factor
                 slope[abs(slope) < 1e-12] = 0
                 pole[ray] = np.where(abs(slope - further) < 1, slope, np.nan)
         return _View(members, origin, covers, pole)
