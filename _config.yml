@@ -48,6 +48,7 @@ sphinx:
     bibtex_default_style: plain
     numfig_format: {figure: "Figure %s", table: "Table %s", code-block: "Listing %s"}
     math_numfig: true
+    html_domain_indices: false
     html_context: {default_mode: auto}
     html_theme_options:
       navbar_persistent: []  # otherwise the phone menu does not open

@@ -17,6 +17,7 @@ _FILES = [
     Path(__file__).with_name("bookstyle.sty"),
     *Path(mpl.get_data_path()).glob("fonts/ttf/DejaVuSansMono*.ttf"),
 ]
+_ROWS_ON_ONE_PAGE = 30  # as Sphinx counts them
 
 
 def _latex(code: str) -> Any:
@@ -33,6 +34,8 @@ class ForPaper(SphinxPostTransform):
         self._start_appendices()
         self._unbox_proofs()
         self._gather_solutions()
+        self._wrap_long_tables()
+        self._name_chapters()
         for figure in self.document.findall(nodes.figure):
             for image in figure.findall(nodes.image):
                 image["width"] = "82%"
@@ -52,14 +55,27 @@ class ForPaper(SphinxPostTransform):
 
     def _gather_solutions(self) -> None:
         """Paper cannot fold a solution away, so they follow the last exercise."""
-        gathered = set()
         for solution in list(self.document.findall(solution_node)):
             section = solution.parent
             section.remove(solution)
-            if id(section) not in gathered:
-                gathered.add(id(section))
-                section += nodes.rubric("", "Solutions")
-            section += solution
+            # Unboxed, because LaTeX cannot break a box that holds code and tables.
+            title, body = solution.children
+            section += [nodes.rubric("", title.astext()), *body.children]
+
+    def _wrap_long_tables(self) -> None:
+        """Sphinx wraps the cells of a table that spans pages only if given widths."""
+        for table in self.document.findall(nodes.table):
+            rows = list(table.findall(nodes.row))
+            if len(rows) > _ROWS_ON_ONE_PAGE:
+                table["classes"] = ["colwidths-given"]
+                for i, column in enumerate(table.findall(nodes.colspec)):
+                    column["colwidth"] = 4 + max(len(row[i].astext()) for row in rows)
+
+    def _name_chapters(self) -> None:
+        """sphinx-proof finds a chapter by its title, and misses one with a curly quote."""
+        for start in self.document.findall(addnodes.start_of_file):
+            chapter = start.next_node(nodes.section)
+            chapter["names"].append(chapter[0].astext().lower())
 
     def _make_preface(self) -> None:
         """LaTeX would take the front page's sections for chapters, and number them."""
@@ -78,6 +94,7 @@ class ForPaper(SphinxPostTransform):
 
 def _configure(_app: Sphinx, config: Config) -> None:
     config.latex_additional_files = [str(path) for path in _FILES]
+    config.latex_domain_indices = False
     config.latex_elements = {
         "papersize": "a4paper",
         "pointsize": "11pt",
