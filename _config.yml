@@ -1,5 +1,5 @@
 title: Testing Hypotheses
-author: The Testing Hypotheses authors
+author: The developers of brc
 copyright: "2027"
 only_build_toc_files: true
 exclude_patterns: [".*", ".*/**", _build, "**.ipynb_checkpoints"]

@@ -38,7 +38,7 @@ class ForPaper(SphinxPostTransform):
         self._name_chapters()
         for figure in self.document.findall(nodes.figure):
             for image in figure.findall(nodes.image):
-                image["width"] = "82%"
+                image["width"] = "78%"
 
     def _drop_folded_code(self) -> None:
         for cell in list(self.document.findall(nodes.container)):
@@ -102,7 +102,7 @@ def _configure(_app: Sphinx, config: Config) -> None:
         "fncychap": "",
         "fontpkg": "",
         "releasename": "",
-        "figure_align": "!htb",
+        "figure_align": "H",  # a float can push a box off the foot of its page
         "preamble": r"\usepackage{bookstyle}",
     }
 
