@@ -27,11 +27,11 @@ def of_page(page: Path) -> list[Explorer]:
     ):
         for cell in pages.read(page).cells:
             if cell.cell_type == "code":
-                shown.append(_run(cell.source, names))
+                shown.append(run_cell(cell.source, names))
     return [value for value in shown if isinstance(value, Explorer)]
 
 
-def _run(source: str, names: dict[str, Any]) -> object:
+def run_cell(source: str, names: dict[str, Any]) -> object:
     """Run a cell, and return the value of its last line."""
     *statements, last = ast.parse(source).body
     exec(compile(ast.Module(statements, []), "cell", "exec"), names)
