@@ -32,13 +32,10 @@ CLIPPED_FORMULAS = """() => [...document.querySelectorAll("span.math")]
 
 
 def axe_violations(page):
-    # The glyphs of formulas are MathJax's markup. The tokens of code have one palette,
-    # so one chapter's will do. Together they are most of a page, and of axe's time.
-    tokens = [] if "05-lindley" in page.url else ["pre > span"]
-    skipped = ["mjx-math", "mjx-assistive-mml", *tokens]
-    ours = {"include": [".bd-article"], "exclude": skipped}
     # Preloading would fetch the style sheets again, which file:// forbids.
-    found = Axe().run(page, ours, {"resultTypes": ["violations"], "preload": 0})
+    found = Axe().run(
+        page, ".bd-article", {"resultTypes": ["violations"], "preload": 0}
+    )
     return [
         f"{rule['id']}: {node['html'][:150]} {node['failureSummary'][-200:]}"
         for rule in found.response["violations"]
