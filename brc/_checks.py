@@ -4,6 +4,7 @@ A scalar comes back as a NumPy scalar, which is as quick as a float and broadcas
 an array does, so the formulas need no second path for it.
 """
 
+import re
 from collections.abc import Collection
 from decimal import Decimal
 from itertools import chain
@@ -19,6 +20,7 @@ Answer: TypeAlias = Any
 Alternative: TypeAlias = Literal["two-sided", "greater", "less"]
 
 ALTERNATIVES = ("two-sided", "greater", "less")
+_NUMERAL = re.compile(r"\s*[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?\s*")
 
 
 def floats(name: str, value: object) -> Floats:
@@ -38,6 +40,7 @@ def floats(name: str, value: object) -> Floats:
     if array.dtype.kind not in "fOUST":
         raise TypeError(f"{name} must hold real numbers, got {array.dtype} values")
     entries = np.asarray(value, dtype=object)
+    _refuse_text(name, entries)
     result = np.array([_number(name, entry) for entry in entries.flat])
     return result.reshape(entries.shape)[()]
 
@@ -51,6 +54,19 @@ def _holds_mask(entries: Collection[Any]) -> bool:
     return nested and _holds_mask(list(chain.from_iterable(entries)))
 
 
+def _refuse_text(name: str, entries: NDArray[Any]) -> None:
+    texts = [str(entry) for entry in entries.flat if isinstance(entry, str)]
+    if not texts:
+        return
+    # One bad cell makes pandas read its whole column as text, so name that cell.
+    culprit = next((text for text in texts if not _NUMERAL.fullmatch(text)), texts[0])
+    hint = ' If the file has decimal commas, read it with decimal=",".'
+    raise TypeError(
+        f"{name} must hold numbers, got the text {culprit[:40]!r}."
+        + (hint if "," in culprit else "")
+    )
+
+
 def _number(name: str, entry: object) -> float:
     if isinstance(entry, Real | Decimal | np.bool_):
         try:
@@ -60,12 +76,6 @@ def _number(name: str, entry: object) -> float:
     # pandas.NA is known by name, since pandas need not be installed.
     if entry is None or entry is np.ma.masked or type(entry).__name__ == "NAType":
         return np.nan
-    if isinstance(entry, str):
-        hint = ' If the file has decimal commas, read it with decimal=",".'
-        raise TypeError(
-            f"{name} must hold numbers, got the text {entry[:40]!r}."
-            + (hint if "," in entry else "")
-        )
     raise TypeError(f"{name} must hold numbers, got a {type(entry).__name__}")
 
 

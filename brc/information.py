@@ -24,11 +24,11 @@ _TIE = 1e-9
 def fisher(family: Family, theta: ArrayLike) -> Answer:
     r"""Fisher's information about theta in one observation (Frosini's eq. 2).
 
-    .. math:: I(\theta) = \mathrm{E}_\theta \left[ \left(
+    .. math:: i(\theta) = \mathrm{E}_\theta \left[ \left(
         \frac{\partial \log f(X; \theta)}{\partial \theta} \right)^2 \right].
 
     It is found as the curvature of the Kullback-Leibler divergence, which is
-    :math:`I(\theta) h^2 / 2` between two values a small distance h apart. A sample of
+    :math:`i(\theta) h^2 / 2` between two values a small distance h apart. A sample of
     n independent observations holds n times as much.
 
     Parameters
@@ -78,7 +78,7 @@ def relative_likelihood(
 ) -> Answer:
     r"""The likelihood of theta, as a share of the largest that any value attains.
 
-    .. math:: R(x; \theta) = f(x; \theta) \big/ \sup_t f(x; t)
+    .. math:: R(\theta) = p(x \mid \theta) \big/ \sup_t p(x \mid t)
 
     (Frosini, section 1.1). The supremum is found by climbing from the likeliest
     `theta`, so it need not be among them. If the likelihood has several peaks, `theta`

@@ -30,11 +30,11 @@ def log_bf10_t(
 ) -> Answer:
     r"""The log Bayes factor of a t test, with a Cauchy prior on the effect (JZS).
 
-    The effect e is the mean, or the difference of means, in units of σ. Both
+    The effect Δ is the mean, or the difference of means, in units of σ. Both
     hypotheses have the prior 1/σ, and so
 
-    .. math:: B_{10} = \int \frac{f_\nu(t \mid e \sqrt{N})}{f_\nu(t \mid 0)}\,
-        \pi(e)\, de,
+    .. math:: B_{10} = \int \frac{f_\nu(t \mid \Delta \sqrt{N})}{f_\nu(t \mid 0)}\,
+        g(\Delta)\, d\Delta,
 
     where :math:`f_\nu(t \mid \lambda)` is the noncentral t density. For one sample
     N = n and ν = n - 1. For two, :math:`N = n n_2 / (n + n_2)` and

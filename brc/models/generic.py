@@ -37,7 +37,7 @@ def model_test(
     information, so that the intrinsic statistic of Bernardo and Rueda (section 3.2) is
 
     .. math:: d = \int n \, \delta(\theta_0, \theta) \, \pi(\theta \mid x) \, d\theta,
-        \qquad \pi(\theta \mid x) \propto \sqrt{I(\theta)} \prod_i f(x_i; \theta).
+        \qquad \pi(\theta \mid x) \propto \sqrt{i(\theta)} \prod_j p(x_j \mid \theta).
 
     The information and the intrinsic discrepancy :math:`\delta` are both found
     numerically. d has a relative error below 1e-4, and does not depend on how the model

@@ -39,11 +39,11 @@ class RandomisedTest(NamedTuple):
 def poisson(mean0: ArrayLike, mean1: ArrayLike, alpha: ArrayLike = 0.05) -> Answer:
     r"""The power of the most powerful test of one Poisson mean against another.
 
-    If `mean1` is the larger, and c and γ come from :func:`poisson_critical`,
+    If `mean1` is the larger, and c and w come from :func:`poisson_critical`,
 
-    .. math:: \psi = P_1(X > c) + \gamma P_1(X = c).
+    .. math:: \mathrm{Pow} = P_1(X > c) + w P_1(X = c).
 
-    If it is the smaller, the test rejects below c. Frosini's Table 1 gives 1 - ψ.
+    If it is the smaller, the test rejects below c. Frosini's Table 1 gives 1 - Pow.
 
     Parameters
     ----------
@@ -69,9 +69,9 @@ def binomial(
 ) -> Answer:
     r"""The power of the most powerful test of one success probability against another.
 
-    If `p1` is the larger, and c and γ come from :func:`binomial_critical`,
+    If `p1` is the larger, and c and w come from :func:`binomial_critical`,
 
-    .. math:: \psi = P_1(X > c) + \gamma P_1(X = c).
+    .. math:: \mathrm{Pow} = P_1(X > c) + w P_1(X = c).
 
     If it is the smaller, the test rejects below c.
 
@@ -101,12 +101,12 @@ def poisson_critical(
     alpha: ArrayLike = 0.05,
     alternative: Literal["greater", "less"] = "greater",
 ) -> RandomisedTest:
-    r"""The critical count c and the randomisation probability γ of the Poisson test.
+    r"""The critical count c and the randomisation probability w of the Poisson test.
 
     Against ``"greater"``, c is the smallest count with :math:`P_0(X > c) \le \alpha`,
-    and γ makes up the rest of the level:
+    and w makes up the rest of the level:
 
-    .. math:: P_0(X > c) + \gamma P_0(X = c) = \alpha.
+    .. math:: P_0(X > c) + w P_0(X = c) = \alpha.
 
     Against ``"less"``, c is the largest count with :math:`P_0(X < c) \le \alpha`.
 
@@ -121,7 +121,7 @@ def poisson_critical(
     -------
     RandomisedTest
         The pair ``(critical, probability)``. The level that it gives is α to eight
-        digits. At huge counts one count holds so little of α that γ has fewer.
+        digits. At huge counts one count holds so little of α that w has fewer.
 
     Examples
     --------

@@ -16,11 +16,11 @@ _NEWTON_STEPS = 7
 
 
 def interval_critical(n: ArrayLike, b: ArrayLike, alpha: ArrayLike = 0.05) -> Answer:
-    r"""Frosini's k: the test of θ in [-b, b] rejects when the mean is beyond ±k.
+    r"""The test of θ in [-b, b] rejects when the mean is beyond ±c (Frosini's k).
 
-    For a sample from N(θ, 1), k gives the test level α at θ = ±b:
+    For a sample from N(θ, 1), c gives the test level α at θ = ±b:
 
-    .. math:: P(Z > \sqrt{n}(k - b)) + P(Z > \sqrt{n}(k + b)) = \alpha.
+    .. math:: P(Z > \sqrt{n}(c - b)) + P(Z > \sqrt{n}(c + b)) = \alpha.
 
     This is his eq. 7, where the first inequality is printed the other way round.
 
@@ -49,9 +49,10 @@ def interval(
 ) -> Answer:
     r"""The power of the unbiased test that a normal mean lies in [-b, b].
 
-    With k from :func:`interval_critical`, this is Frosini's eq. 8 (and his Fig. 3):
+    With c from :func:`interval_critical`, this is Frosini's eq. 8 (and his Fig. 3):
 
-    .. math:: \psi(\theta) = P(Z < -\sqrt{n}(k + \theta)) + P(Z > \sqrt{n}(k - \theta)).
+    .. math:: \mathrm{Pow}(\theta) = P(Z < -\sqrt{n}(c + \theta))
+        + P(Z > \sqrt{n}(c - \theta)).
 
     Parameters
     ----------

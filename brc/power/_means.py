@@ -29,9 +29,11 @@ def normal(
 
     With :math:`z_a` the upper a quantile of the standard normal, the two-sided test has
 
-    .. math:: \psi = \Phi(e\sqrt{n} - z_{\alpha/2}) + \Phi(-e\sqrt{n} - z_{\alpha/2}),
+    .. math:: \mathrm{Pow} = \Phi(\Delta\sqrt{n} - z_{\alpha/2})
+        + \Phi(-\Delta\sqrt{n} - z_{\alpha/2}),
 
-    and the test against ``"greater"`` has :math:`\psi = \Phi(e\sqrt{n} - z_\alpha)`.
+    and the test against ``"greater"`` has
+    :math:`\mathrm{Pow} = \Phi(\Delta\sqrt{n} - z_\alpha)`.
 
     Parameters
     ----------
@@ -66,10 +68,10 @@ def student(
     r"""The power of the one-sample, paired or pooled t test.
 
     For g groups of n the statistic is noncentral t, with g(n - 1) degrees of freedom
-    and noncentrality :math:`\lambda = e\sqrt{n/g}`. If S is the sample standard
+    and noncentrality :math:`\lambda = \Delta\sqrt{n/g}`. If S is the sample standard
     deviation over σ, and c the critical value, the power against ``"greater"`` is
 
-    .. math:: \psi = \mathrm{E}\,\Phi(\lambda - cS).
+    .. math:: \mathrm{Pow} = \mathrm{E}\,\Phi(\lambda - cS).
 
     The two-sided test adds :math:`\mathrm{E}\,\Phi(-\lambda - cS)`. The expectation is
     integrated directly, and keeps its relative accuracy down to powers of 1e-290.
@@ -111,8 +113,8 @@ def sample_size(
 ) -> Answer:
     r"""The smallest n, in each group, at which a test has at least the given power.
 
-    It is close to :math:`g (z_{\alpha/2} + z_{1-\psi})^2 / e^2` for g groups, effect e
-    and power ψ. The search starts there and ends on the exact power.
+    It is close to :math:`g (z_{\alpha/2} + z_\beta)^2 / \Delta^2` for g groups,
+    effect Δ and power 1 - β. The search starts there and ends on the exact power.
 
     Parameters
     ----------
