@@ -72,7 +72,7 @@ class ForPaper(SphinxPostTransform):
                     column["colwidth"] = 4 + max(len(row[i].astext()) for row in rows)
 
     def _name_chapters(self) -> None:
-        """sphinx-proof finds a chapter by its title, and misses one with a curly quote."""
+        """sphinx-proof finds a chapter by its title, but not past a curly quote."""
         for start in self.document.findall(addnodes.start_of_file):
             chapter = start.next_node(nodes.section)
             chapter["names"].append(chapter[0].astext().lower())
