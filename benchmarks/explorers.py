@@ -67,9 +67,7 @@ def seconds_a_move(inputs: list[Any], seed: int) -> float:
 
 
 def main() -> None:
-    print(
-        "| page | live redraw | against `interact` | site redraw | gzipped |"
-    )
+    print("| page | live redraw | against `interact` | site redraw | gzipped |")
     print("|---|---|---|---|---|")
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(
