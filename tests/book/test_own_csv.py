@@ -90,7 +90,7 @@ def test_missing_values_are_dropped_and_counted(run, content, layout):
     [
         ("id,gain\n1,980\n2,1,250\n3,7\n", {}, "does not fit the header.*line 3"),
         ("gain,age\n1,1.2,30\n2,2.4,41\n", {}, "does not fit the header.*line 2"),
-        ("id,Gain\n1,1.2\n2,2.4\n", {}, r"columns are \['id', 'Gain'\]"),
+        ("id,Gain\n1,1.2\n2,2.4\n", {}, r"first line names \['id', 'Gain'\]"),
         ('id,gain\n1,"1,2"\n2,"2,4"\n', {}, "'1,2'"),
         ("id;gain\n1;1,2\n2;2,4\n", {"sep": ";"}, "'1,2'"),
         ("id;gain\n1;1.250\n2;2.375\n", SEMICOLONS, r"'1\.250'"),
