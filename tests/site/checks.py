@@ -2,11 +2,15 @@
 
 from axe_playwright_python.sync_playwright import Axe
 
-UNFOLD = """() => {
+UNFOLD = """async () => {
   const all = (selector) => document.querySelectorAll(`.bd-article ${selector}`);
   all("details").forEach((details) => (details.open = true));
   all(".toggle-hidden .toggle-button").forEach((button) => button.click());
   all(".option:first-child input").forEach((option) => option.click());
+  const drawn = () => new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
+  await drawn();  // which asks for the fonts of the formulas that were folded
+  await document.fonts.ready;
+  await drawn();
 }"""
 
 # Each control must change the picture or the sentence, at some place on its track.
@@ -28,6 +32,11 @@ DEAD_CONTROLS = """() =>
 CLIPPED_FORMULAS = """() => [...document.querySelectorAll("span.math")]
   .filter((formula) => formula.scrollWidth > formula.clientWidth + 4
     && getComputedStyle(formula).overflowX === "hidden")
+  .map((formula) => formula.textContent)"""
+
+NEEDLESS_TAB_STOPS = """() => [...document.querySelectorAll("span.math[tabindex]")]
+  .filter((formula) => formula.querySelector("mjx-math").offsetWidth
+    <= formula.clientWidth)
   .map((formula) => formula.textContent)"""
 
 
@@ -54,5 +63,6 @@ def check_page(visitor, path):
     assert page.evaluate(DEAD_CONTROLS) == []
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert page.evaluate(CLIPPED_FORMULAS) == []
+    assert page.evaluate(NEEDLESS_TAB_STOPS) == []
     assert axe_violations(page) == []
     assert visitor.faults == []

@@ -1,16 +1,23 @@
-// Whatever scrolls sideways must be reachable by keyboard. The theme sees to code and
-// tables; this sees to formulas and outputs, when they come into view or change width.
+// Whatever scrolls sideways must be reachable by keyboard. The theme checks only before
+// the formulas are set and the solutions unfolded, so check again as widths change.
 addEventListener("load", async () => {
   await window.MathJax?.startup?.promise;
-  const observer = new ResizeObserver((entries) => {
-    for (const { target } of entries) {
-      if (target.scrollWidth <= target.clientWidth + 1) continue;
-      target.tabIndex = 0;
-      target.style.overflowX = "auto";
-    }
+  const boxes = [...document.querySelectorAll(`div.math mjx-container, span.math, pre,
+    .cell_output, .output, .pst-scrollable-table-container`)];
+  // In a line of text, an accent may overhang its letter by a few pixels.
+  const slack = (box) => (box.matches("span") ? 4 : 0);
+  const observer = new ResizeObserver(() => {
+    const wide = boxes.map((box) => box.scrollWidth > box.clientWidth + slack(box));
+    boxes.forEach((box, i) => {
+      box.style.overflowX = wide[i] ? "auto" : "";
+      if (wide[i]) box.tabIndex = 0;
+      else box.removeAttribute("tabindex");
+    });
   });
-  const boxes = "div.math mjx-container, .math, .cell_output, .output, pre";
-  for (const box of document.querySelectorAll(boxes)) observer.observe(box);
+  for (const box of boxes) {
+    observer.observe(box);
+    if (box.firstElementChild) observer.observe(box.firstElementChild);
+  }
 });
 
 // Some hosts would show a notebook as text, where the reader wants the file.
