@@ -124,9 +124,12 @@ def statistic(r1: ArrayLike, n1: ArrayLike, r2: ArrayLike, n2: ArrayLike) -> Ans
     >>> print(f"{proportions.statistic(0, 5, 5, 5):.3f}")
     4.558
     """
-    counts = _checked(r1, n1, r2, n2)
+    tables = np.stack(np.broadcast_arrays(*_checked(r1, n1, r2, n2)), axis=-1)
+    # A simulation repeats its tables, and a double integral costs far more than a sort.
+    distinct, place = np.unique(tables.reshape(-1, 4), axis=0, return_inverse=True)
     kernel = _two_logits.expected_discrepancy
-    return _checks.answer(in_chunks(kernel, *counts, nodes=_two_logits.NODES))
+    d = in_chunks(kernel, *distinct.T, nodes=_two_logits.NODES)
+    return _checks.answer(d[place].reshape(tables.shape[:-1]))
 
 
 def proportions_test(r1: int, n1: int, r2: int, n2: int) -> Result:

@@ -94,3 +94,10 @@ def test_the_type_of_the_counts_does_not_matter():
 
 def test_summary_says_that_the_prior_is_jeffreys():
     assert "Jeffreys' prior" in str(brc.proportions_test(3, 10, 9, 12))
+
+
+def test_repeated_tables_keep_their_places():
+    r1, r2 = np.array([[7], [0], [7]]), np.array([2, 9, 2, 0])
+    singly = [[proportions.statistic(a, 10, b, 12) for b in r2] for a in r1[:, 0]]
+    assert proportions.statistic(r1, 10, r2, 12) == pytest.approx(np.array(singly))
+    assert proportions.statistic([], 10, [], 12).shape == (0,)
