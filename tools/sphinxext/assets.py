@@ -3,7 +3,6 @@
 import shutil
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 from sphinx.application import Sphinx
 from sphinx.config import Config
@@ -43,16 +42,7 @@ def _write_assets(app: Sphinx, error: Exception | None) -> None:
     Path(app.outdir, ".nojekyll").touch()
 
 
-def _mend_list_roles(
-    _app: Sphinx, _page: str, _template: str, context: dict[str, Any], _tree: object
-) -> None:
-    # Docutils gives citations a deprecated role, which leaves their list with no items.
-    if "body" in context:
-        context["body"] = context["body"].replace("doc-biblioentry", "listitem")
-
-
 def setup(app: Sphinx) -> None:
-    app.connect("html-page-context", _mend_list_roles)
     app.connect("config-inited", _drop_unused_extensions, priority=1)
     app.connect("config-inited", _add_static_folder)
     app.connect("build-finished", _write_assets)
